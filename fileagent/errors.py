@@ -1,0 +1,23 @@
+"""Errors whose message says what happened and what to do next."""
+
+__all__ = ["FileagentError", "ModelError", "ToolError", "UsageError"]
+
+
+class FileagentError(Exception):
+    """Something could not be done. Shown without a traceback."""
+
+    exit_status = 1
+
+
+class UsageError(FileagentError):
+    """A wrong command, setting or input file."""
+
+    exit_status = 2
+
+
+class ToolError(FileagentError):
+    """A call that cannot be carried out. It goes back to the model, which may try again."""
+
+
+class ModelError(FileagentError):
+    """The model could not be loaded, reached or understood."""

@@ -1,0 +1,1 @@
+"""Everything about files. Nothing here imports LangChain or prints."""

@@ -1,0 +1,63 @@
+"""Words for people: safe names, counts and sizes."""
+
+import re
+from collections.abc import Sequence
+
+# Control characters, direction overrides and the stand-ins for bytes that are not UTF-8.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_ESCAPE = re.compile(r"⟨([0-9a-f]{2,4})⟩")
+_CHINESE = re.compile("[\u3400-\u9fff]")
+
+
+def printable(text: str) -> str:
+    """Spell out whatever could steer a terminal or break a line: a newline becomes ⟨0a⟩."""
+    return _UNSAFE.sub(lambda match: f"⟨{ord(match[0]):02x}⟩", text)
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(printable(line.removesuffix("\r")) for line in text.split("\n"))
+
+
+def from_printable(text: str) -> str:
+    """Undo `printable`, so that a name from a listing finds its file."""
+
+    def restore(match: re.Match[str]) -> str:
+        character = chr(int(match[1], 16))
+        return character if _UNSAFE.match(character) else match[0]
+
+    return _ESCAPE.sub(restore, text)
+
+
+def quoted(name: str) -> str:
+    return f'"{shortened(printable(name), 300)}"'
+
+
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def sampled(names: Sequence[str], limit: int) -> str:
+    """List the first few names and say how many are left out."""
+    shown = ", ".join(printable(name) for name in names[:limit])
+    return shown if len(names) <= limit else f"{shown} and {len(names) - limit:,} more"
+
+
+def size_text(size: float) -> str:
+    for unit in ("B", "KB", "MB", "GB", "TB"):
+        if size < 999.5 or unit == "TB":
+            break
+        size /= 1000
+    return f"{size:.1f} {unit}" if unit != "B" and size < 10 else f"{size:.0f} {unit}"
+
+
+def is_chinese(sentence: str) -> bool:
+    """Tell the language of a sentence, not that of a name in it."""
+    prose = re.sub(r"[^\s，。]+\.\w{1,5}\b|[\"“][^\"”]*[\"”]", " ", sentence, flags=re.ASCII)
+    words = len(re.findall(r"[A-Za-z]{2,}", prose))
+    characters = len(_CHINESE.findall(prose if words else sentence))
+    english = re.search(r"\b(to|into|the|move|rename|put)\b", prose, re.IGNORECASE | re.ASCII)
+    return characters > 0 and characters >= words * (4 if english else 0.5)
