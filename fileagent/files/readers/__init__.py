@@ -1,0 +1,83 @@
+"""Read the text and the tags of an open file, in bounded time and memory.
+
+Files come from anywhere, so any of them may be damaged or hostile: the only error is `Unreadable`.
+The caller opens the file (binary, seekable) and passes its extension in lower case without the
+dot. Each reader is imported on first use, since most tasks never look inside a file.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from . import extensions
+from .records import DAMAGED, Tags, Text, Unreadable
+
+__all__ = ["Tags", "Text", "Unreadable", "has_tags", "has_text", "read_tags", "read_text"]
+
+MAX_DOCUMENT_MB = 200
+
+
+def has_text(ext: str) -> bool:
+    """Say whether `read_text` knows this type of file."""
+    return ext == "pdf" or ext in extensions.OFFICE or ext in extensions.PLAIN
+
+
+def has_tags(ext: str) -> bool:
+    """Say whether `read_tags` knows this type of file."""
+    return ext in extensions.PICTURE or ext in extensions.VIDEO or ext in extensions.AUDIO
+
+
+def read_text(file: BinaryIO, ext: str, limit: int = 2_000_000) -> Text:
+    """Return up to `limit` characters of the file's text, a line for each paragraph or row."""
+    if not has_text(ext):
+        raise Unreadable("its type holds no text that can be read")
+    with _failures_as_unreadable():
+        size = file.seek(0, os.SEEK_END)
+        file.seek(0)
+        if ext in extensions.PLAIN:
+            from . import plain
+
+            text = plain.read(file, limit)
+        elif size > MAX_DOCUMENT_MB * 1_000_000:
+            raise Unreadable(f"it is too large to read (over {MAX_DOCUMENT_MB} MB)")
+        elif ext == "pdf":
+            from . import pdf
+
+            text = pdf.read(file, size, limit)
+        else:
+            from . import office
+
+            text = office.read(file, limit)
+    words = text.words.replace("\r\n", "\n").replace("\r", "\n")
+    return Text(words[:limit], text.complete and len(words) <= limit)
+
+
+def read_tags(file: BinaryIO, ext: str) -> Tags:
+    """Return the file's tags, which are empty for an intact file that has none."""
+    if not has_tags(ext):
+        raise Unreadable("its type holds no tags that can be read")
+    with _failures_as_unreadable():
+        file.seek(0)
+        if ext in extensions.PICTURE:
+            from . import pictures
+
+            return pictures.read(file)
+        if ext in extensions.VIDEO:
+            from . import video
+
+            return video.read(file)
+        from . import audio
+
+        return audio.read(file, ext)
+
+
+@contextmanager
+def _failures_as_unreadable() -> Iterator[None]:
+    try:
+        yield
+    except (Unreadable, ImportError):  # a missing library is not the file's fault
+        raise
+    except Exception as error:
+        # Parsers fail on bad bytes in more ways than can be listed, and all mean the same.
+        raise Unreadable(DAMAGED) from error
