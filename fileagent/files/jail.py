@@ -4,7 +4,6 @@ import errno
 import os
 import re
 import stat
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,7 +18,7 @@ _JUNCTION = 0xA0000003  # Windows' other kind of link
 
 def has_descriptors() -> bool:
     """Windows cannot open a folder, so there each level is checked by name instead."""
-    return sys.platform != "win32"
+    return os.sep == "/"  # unlike sys.platform, this follows pyfakefs into its Windows mode
 
 
 def is_link(status: os.stat_result) -> bool:

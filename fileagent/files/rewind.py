@@ -39,7 +39,7 @@ class Rewind:
                 self.blocked[item] = Skip(item.path, str(error))
         under_way: set[Item] = set()
         for item, before, after in reversed(hops):
-            # An earlier try may have taken the item part of the way already.
+            # An item that is at none of its stops has been moved by a later run.
             if item not in unreadable and (item in under_way or item.place == after):
                 under_way.add(item)
                 self._take_back(item, before, after)

@@ -4,6 +4,7 @@ A path is a poor way to remember a file: it changes whenever a folder above it m
 here is a name in a folder that is itself followed.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -51,7 +52,7 @@ class Trace:
         self.top = Item(None, "", is_folder=True)
         self._key = key
         self._present: dict[tuple[Item | None, str], Item] = {}
-        self._removed: dict[tuple[Item | None, str], Item] = {}
+        self._removed: dict[tuple[Item | None, str], list[Item]] = {}
 
     def follow(self, steps: Iterable[Step]) -> list[Hop]:
         return [self._follow(step) for step in steps]
@@ -65,7 +66,8 @@ class Trace:
         before, slot = item.place, (item.parent, self._key(item.name))
         del self._present[slot]
         if step.action == "rmdir":
-            item.exists, self._removed[slot] = False, item
+            item.exists = False
+            self._removed.setdefault(slot, []).append(item)
         else:
             item.parent, item.name = self._place(step.target)
             self._put(item)
@@ -82,9 +84,10 @@ class Trace:
         slot = (place.folder, self._key(place.name))
         item = self._present.get(slot)
         if item is None or item.is_folder != is_folder:
-            # A folder that is made where one was removed takes over its role.
-            revived = self._removed.pop(slot, None) if is_folder else None
-            item = revived or Item(*place, is_folder)
+            # A folder made where others were removed stands for the last of them, which is
+            # the order in which an undo brings them back.
+            removed = self._removed.get(slot) if is_folder else None
+            item = removed.pop() if removed else Item(*place, is_folder)
             item.exists, item.name, item.inode = True, place.name, None
             self._put(item)
         return item
@@ -94,3 +97,24 @@ class Trace:
         if displaced := self._present.get(slot):
             displaced.exists = False  # nothing is ever replaced, so someone else took it away
         self._present[slot] = item
+
+
+def still_in_force(hops: list[Hop], undos: list[tuple[bool, list[Hop]]]) -> list[Hop]:
+    """A run's hops, less those that its undos (True) took back and no redo (False) made again.
+
+    Where an item is now cannot tell this, since it may have been at one place twice.
+    """
+    if not undos:
+        return hops
+    standing: defaultdict[Item, list[Hop]] = defaultdict(list)
+    taken_back: defaultdict[Item, list[Hop]] = defaultdict(list)
+    for hop in hops:
+        standing[hop.item].append(hop)
+    for backwards, later_hops in undos:
+        for item, _left, reached in later_hops:
+            source, sink = (standing, taken_back) if backwards else (taken_back, standing)
+            stops = [hop.before if backwards else hop.after for hop in reversed(source[item])]
+            for _ in range(stops.index(reached) + 1 if reached in stops else 0):
+                sink[item].append(source[item].pop())
+    kept = {id(hop) for route in standing.values() for hop in route}
+    return [hop for hop in hops if id(hop) in kept]

@@ -14,7 +14,7 @@ from .mover import Mover
 from .plan import Plan, Step
 from .recovery import catch_up, unmark
 from .rewind import Rewind
-from .trace import Trace
+from .trace import Trace, still_in_force
 from .workspace import Progress, Workspace
 
 
@@ -50,10 +50,14 @@ def _way_back(root: Path, handle: Handle, run_id: str | None) -> tuple[Record, P
     trace = Trace(workspace.key)
     hops = trace.follow(_changes(workspace, handle, record))
     # Later runs, and earlier tries at this undo, say where the files have gone since.
+    backwards, undos = {record.id: False}, []
     for later in reversed(records[: records.index(record)]):
-        with suppress(FileagentError):
-            trace.follow(_changes(workspace, handle, later))
-    rewind = Rewind(workspace, trace.top, hops)
+        with suppress(FileagentError):  # a damaged journal must not block this one
+            later_hops = trace.follow(_changes(workspace, handle, later))
+            if later.undoes in backwards:
+                backwards[later.id] = not backwards[later.undoes]
+                undos.append((backwards[later.id], later_hops))
+    rewind = Rewind(workspace, trace.top, still_in_force(hops, undos))
     if record.state == "undone" and not rewind.steps:
         raise FileagentError(
             f'Run {record.id} is already undone. "fileagent history" lists the other runs.'
