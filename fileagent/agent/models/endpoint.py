@@ -1,0 +1,117 @@
+"""Any OpenAI-compatible endpoint as a chat model. docs/providers.md lists the quirks."""
+
+import json
+import re
+from typing import Any
+
+from langchain_core.callbacks import AsyncCallbackManagerForLLMRun, CallbackManagerForLLMRun
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+from langchain_openai import ChatOpenAI
+from pydantic import Field, PrivateAttr, SecretStr
+
+from fileagent.agent.models.connection import Connection, RequestRefused
+from fileagent.agent.models.wire import reply_from, restore_echoes
+
+# Sent until the endpoint refuses them, as reasoning models do.
+_DISPENSABLE = ("temperature", "stop")
+
+
+def endpoint_model(
+    base_url: str,
+    model: str,
+    api_key: str = "",
+    *,
+    extra_body: dict[str, Any] | None = None,
+    parallel_calls: bool = True,
+    timeout: float = 120,
+) -> BaseChatModel:
+    """Make a model that talks to `base_url`, and whose every failure is a ModelError."""
+    connection = Connection(base_url, api_key, timeout)
+    return EndpointModel(
+        connection=connection,
+        model=model,
+        temperature=0,
+        extra_body=extra_body,
+        parallel_calls=parallel_calls,
+        use_responses_api=False,  # else some model names switch it to /v1/responses
+        disable_streaming=True,  # a stream's cut-off arguments would be completed and run
+        output_version="v0",  # content is a string, whatever LC_OUTPUT_VERSION says
+        # Whatever is left unset here, ChatOpenAI builds from OPENAI_* variables.
+        base_url=connection.address,
+        api_key=SecretStr("unused"),
+        openai_proxy=None,
+        client=connection,
+        async_client=connection,
+    )
+
+
+class EndpointModel(ChatOpenAI):
+    """ChatOpenAI writes the request, `Connection` sends it, and `reply_from` reads the answer."""
+
+    connection: Connection = Field(exclude=True, repr=False)
+    parallel_calls: bool = True
+    _refused: set[str] = PrivateAttr(default_factory=set)
+
+    def _generate(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: CallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> ChatResult:
+        request = self._request(messages, stop, **kwargs)
+        tool_names = [tool["function"]["name"] for tool in request.get("tools", [])]
+        reply = reply_from(self._complete(request), tool_names)
+        if stop and "stop" in self._refused:  # the server wrote on, so stop for it
+            reply.content = re.split("|".join(map(re.escape, stop)), reply.text)[0].rstrip()
+        return ChatResult(generations=[ChatGeneration(message=self._discreet(reply, request))])
+
+    async def _agenerate(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: AsyncCallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> ChatResult:
+        """Run `_generate` in a thread, so that there is one path to the endpoint."""
+        return await BaseChatModel._agenerate(self, messages, stop, run_manager, **kwargs)
+
+    def _request(
+        self, messages: list[BaseMessage], stop: list[str] | None, **kwargs: Any
+    ) -> dict[str, Any]:
+        request = self._get_request_payload(messages, stop=stop or None, **kwargs)
+        request.pop("extra_body", None)
+        for message, outgoing in zip(messages, request["messages"], strict=True):
+            outgoing.pop("name", None)  # only some loops set it, and all must send the same
+            if isinstance(message, AIMessage):
+                restore_echoes(outgoing, message)
+        if not request.get("tools"):
+            request.pop("tools", None)  # an empty list is a 400
+        elif not self.parallel_calls:
+            request["parallel_tool_calls"] = False
+        return request
+
+    def _complete(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Send the request, and again without each dispensable field that is refused."""
+        while True:
+            fields = {name: value for name, value in request.items() if name not in self._refused}
+            body = {**fields, **(self.extra_body or {}), "stream": False}
+            try:
+                return self.connection.complete(body)
+            except RequestRefused as refusal:
+                words = re.findall("[a-z]+", refusal.reason.lower())
+                blamed = {name for name in _DISPENSABLE if name in fields and name in words}
+                if not blamed:
+                    raise
+                self._refused |= blamed
+
+    def _discreet(self, reply: AIMessage, request: dict[str, Any]) -> AIMessage:
+        """Copy the reply without the key, which would else be printed and saved with it."""
+        asked = json.dumps(request, ensure_ascii=False)
+        from_server = ("content", "tool_calls", "additional_kwargs", "response_metadata")
+        hide = self.connection.secrets.hide_within
+        return reply.model_copy(
+            update={field: hide(getattr(reply, field), asked) for field in from_server}
+        )
