@@ -1,7 +1,5 @@
 """Errors whose message says what happened and what to do next."""
 
-__all__ = ["FileagentError", "ModelError", "ToolError", "UsageError"]
-
 
 class FileagentError(Exception):
     """Something could not be done. Shown without a traceback."""

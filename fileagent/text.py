@@ -61,3 +61,18 @@ def is_chinese(sentence: str) -> bool:
     characters = len(_CHINESE.findall(prose if words else sentence))
     english = re.search(r"\b(to|into|the|move|rename|put)\b", prose, re.IGNORECASE | re.ASCII)
     return characters > 0 and characters >= words * (4 if english else 0.5)
+
+
+def decoded(data: bytes) -> str:
+    """Read a file that a person typed: UTF-8, UTF-16 with its mark, or what Windows calls ANSI."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return data.decode("utf-16")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        from charset_normalizer import from_bytes
+
+        guess = from_bytes(data, cp_isolation=["gb18030", "cp1252"]).best()
+        if guess is None:
+            raise ValueError("it is not text; save it as UTF-8") from None
+        return str(guess)

@@ -4,6 +4,31 @@ import os
 from datetime import datetime
 from pathlib import Path
 
+from fileagent.files.apply import apply
+from fileagent.files.workspace import Workspace
+from fileagent.tools import TOOLS
+
+
+def move_file(source, target, **more):
+    return "move_file", {"source": source, "target": target, **more}
+
+
+def move_files(**arguments):
+    return "move_files", arguments
+
+
+def list_files(**arguments):
+    return "list_files", arguments
+
+
+def call(tool, **arguments):
+    return tool, arguments
+
+
+def named(*names):
+    """Files that hold their own first name, so that a tree shows where each came from."""
+    return {name: name for name in names}
+
 
 class Folder:
     def __init__(self, root):
@@ -20,9 +45,26 @@ class Folder:
                 path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return self
 
+    def stage(self, *calls):
+        """Run (tool, arguments) pairs, and return the last result. Nothing moves."""
+        workspace = Workspace(self.root)
+        results = [TOOLS[name].run(workspace, arguments) for name, arguments in calls]
+        self.plan = workspace.plan
+        return results[-1]
+
+    def run(self, *calls):
+        result = self.stage(*calls)
+        assert apply(self.plan).complete
+        return result
+
+    @property
+    def left(self):
+        return dict(self.plan.skipped)
+
     def date(self, name, when):
         moment = datetime.fromisoformat(when).timestamp()
         os.utime(self.root / name, (moment, moment))
+        return self
 
     def read(self):
         tree = {}

@@ -34,6 +34,13 @@ class Step(NamedTuple):
     is_folder: bool = False
     note: str = ""  # for the review: a name forced by a clash, where a date came from
 
+    @property
+    def text(self) -> str:
+        if self.action == "move":
+            end = "/" if self.is_folder else ""
+            return f"{self.source}{end} → {self.target}{end}"
+        return f"+ {self.target}/" if self.action == "mkdir" else f"- {self.source}/"
+
 
 class Skip(NamedTuple):
     path: str
@@ -45,6 +52,7 @@ class Plan:
     root: Path
     steps: list[Step] = field(default_factory=list)
     skipped: list[Skip] = field(default_factory=list)
+    new_folders: list[str] = field(default_factory=list)  # for the preview: moves make them
 
     @property
     def moves(self) -> list[Step]:

@@ -3,6 +3,7 @@
 import os
 import stat
 import sys
+import threading
 import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -71,13 +72,15 @@ class Workspace:
         self.progress: Progress = progress or (lambda label, done, total: None)
         self._folds_case, self._folds_form = _disk_habits(self.jail.root)
         self._off_limits = {self.key(path) for path in self.jail.off_limits}
+        self.lock = threading.Lock()  # for agents that run tools in threads
         self.clear()
 
     def clear(self) -> None:
         """Drop what is staged and read the disk afresh."""
         self.top = Entry("", None, "", None)
         self.steps: list[Step] = []
-        self._skipped: dict[Entry, str] = {}
+        self.skipped: dict[Entry, str] = {}
+        self._new_folders: list[Entry] = []
         self._entries_read = 0
 
     @property
@@ -86,8 +89,9 @@ class Workspace:
 
     @property
     def plan(self) -> Plan:
-        skipped = [Skip(entry.shown, reason) for entry, reason in self._skipped.items()]
-        return Plan(self.root, list(self.steps), skipped)
+        skipped = [Skip(entry.shown, reason) for entry, reason in self.skipped.items()]
+        kept = (new for new in self._new_folders if self.find(new.path.split("/")) is new)
+        return Plan(self.root, list(self.steps), skipped, [folder.shown for folder in kept])
 
     def key(self, name: str) -> str:
         """The form in which two names that this disk treats as one are equal."""
@@ -214,19 +218,19 @@ class Workspace:
         self._detach(folder)
 
     def skip(self, entry: Entry, reason: str) -> None:
-        self._skipped[entry] = reason
+        self.skipped[entry] = reason
 
     def _made(self, parts: list[str]) -> Entry:
         folder, missing = self.nearest(parts)
         for name in missing:
             made = self.children(folder)[self.key(name)] = Entry(name, folder, None, None)
-            folder = made
+            self._new_folders.append(folder := made)
         return folder
 
     def _detach(self, entry: Entry) -> None:
         assert entry.parent
         del self.children(entry.parent)[self.key(entry.name)]
-        self._skipped.pop(entry, None)
+        self.skipped.pop(entry, None)
 
 
 def _disk_habits(root: Path) -> tuple[bool, bool]:

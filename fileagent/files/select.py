@@ -1,0 +1,110 @@
+"""Carrying out a selection on the workspace."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ..errors import ToolError
+from ..text import quoted
+from .amounts import with_digits
+from .duplicates import extra_copies
+from .facts import Facts, Missing
+from .filters import fact_tests, name_tests
+from .lookup import existing
+from .names import natural_order
+from .protected import Guard
+from .selection import Selection
+from .workspace import Entry, Workspace
+
+TRASH = "_Trash"
+
+
+@dataclass
+class Selected:
+    folder: Entry
+    files: list[Entry] = field(default_factory=list)  # by name, or in the order picked
+    left: dict[Entry, str] = field(default_factory=dict)  # left alone or unreadable, and why
+    originals: dict[Entry, Entry] = field(default_factory=dict)  # of the duplicates
+
+
+def select(workspace: Workspace, selection: Selection) -> Selected:
+    facts = Facts(workspace)
+    by_name, by_facts = list(name_tests(selection)), list(fact_tests(selection, facts))
+    pick, keep = _ranking(selection.pick), _ranking(selection.keep)
+    found = Selected(existing(workspace, selection.path, "folder"))
+    candidates = []
+    for entry, reason in _walk(workspace, found.folder, selection.subfolders):
+        if entry.is_folder or all(test(entry) for test in by_name):
+            if reason:
+                found.left[entry] = reason
+            else:
+                candidates.append(entry)
+    for done, entry in enumerate(candidates, 1):
+        try:
+            if all(test(entry) for test in by_facts):
+                found.files.append(entry)
+        except Missing as missing:
+            found.left[entry] = str(missing)
+        if by_facts:
+            workspace.progress("Reading", done, len(candidates))
+    found.files.sort(key=lambda entry: (natural_order(entry.path), entry.path))
+    if selection.about:
+        from .meaning import about
+
+        found.files, doubtful = about(workspace, found.files, selection.about)
+        found.left |= dict.fromkeys(doubtful, f"it is not clearly about {selection.about}")
+    if selection.duplicates:
+        found.originals = extra_copies(workspace, found.files, found.left)
+        found.files = [entry for entry in found.files if entry in found.originals]
+    if pick:
+        found.files = in_order(found.files, pick[0], selection, facts)[: pick[1]]
+    if keep:
+        found.files = in_order(found.files, keep[0], selection, facts)[keep[1] :]
+    return found
+
+
+def in_order(files: list[Entry], order: str, selection: Selection, facts: Facts) -> list[Entry]:
+    def age(entry: Entry) -> float:
+        try:
+            if selection.date in ("taken", "name"):
+                return facts.date(entry, selection.date).moment.timestamp()
+        except Missing:
+            pass
+        return entry.modified
+
+    if order == "name":
+        return files
+    key = (lambda entry: entry.size) if order in ("largest", "smallest") else age
+    return sorted(files, key=key, reverse=order in ("largest", "newest"))
+
+
+def _ranking(text: str) -> tuple[str, int] | None:
+    if not text:
+        return None
+    plain = with_digits(text).replace("biggest", "largest").replace("latest", "newest")
+    order = re.search("largest|smallest|newest|oldest", plain)
+    number = re.fullmatch(r"\D*?(?<!-)(\d{1,9})?\D*", plain)
+    if not order or not number:
+        raise ToolError(f'{quoted(text)} is no ranking. Write one like "largest 3" or "newest 1".')
+    return order[0], int(number[1] or 1)
+
+
+def _walk(workspace: Workspace, start: Entry, deep: bool) -> Iterator[tuple[Entry, str | None]]:
+    """Yield each file, and each folder that is not entered, with any reason to leave it."""
+    guard = Guard(workspace)
+    workspace.children(start)
+    if protected := guard.reason_above(start):
+        yield protected
+        return
+    folders = [start]
+    while folders:
+        folder = folders.pop()
+        in_use = guard.in_use(folder)
+        for entry in workspace.children(folder).values():
+            if not entry.is_folder:
+                yield entry, guard.reason(entry) or in_use.get(entry)
+            elif deep and entry.path != TRASH:
+                if reason := guard.reason(entry):
+                    yield entry, reason
+                else:
+                    folders.append(entry)

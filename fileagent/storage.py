@@ -1,0 +1,65 @@
+"""Reading and writing what users keep: rules, conversations, plans and saved runs."""
+
+import json
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from .errors import FileagentError, UsageError
+from .text import decoded, quoted
+
+T = TypeVar("T")
+MAX_STORED_BYTES = 1_000_000_000
+
+
+def write_file(path: Path, text: str) -> None:
+    """Write all of it or none: a crash never leaves half a file under the real name."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        try:
+            partial.write_text(text, "utf-8", errors="backslashreplace")
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise FileagentError(
+            f"Could not write {path}: {error.strerror}. Check the path and the free space."
+        ) from None
+
+
+def read_typed(path: Path, limit: int = MAX_STORED_BYTES) -> str:
+    """Read a text file, however a person's editor saved it."""
+    try:
+        if path.stat().st_size > limit:
+            raise ValueError(f"it is over {limit // 1_000_000} MB")
+        return decoded(path.read_bytes())
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise UsageError(f"Could not read {path}: {cause}. Check the file.") from None
+
+
+def check_version(path: Path, found: object, newest: int) -> None:
+    if found not in range(1, newest + 1):
+        raise UsageError(
+            f"{path} has format version {found!r}, and this release reads up to {newest}. "
+            "Upgrade fileagent."
+        )
+
+
+def read_json(path: Path, what: str, newest: int, build: Callable[[dict[str, Any]], T]) -> T:
+    try:
+        data = json.loads(read_typed(path))
+        check_version(path, data["version"], newest)
+        return build(data)
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise UsageError(f"{path} is damaged, or is no {what}. Give another file.") from None
+
+
+def check_stored_name(name: str, what: str) -> str:
+    """A name that becomes a file name under FILEAGENT_HOME."""
+    if not re.fullmatch(r"\w[\w .-]{0,59}", name):
+        raise UsageError(f"{quoted(name)} cannot name a {what}. Use letters, digits and dashes.")
+    return name
