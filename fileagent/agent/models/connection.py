@@ -8,16 +8,16 @@ from base64 import b64encode
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from functools import cache
-from ipaddress import ip_address
 from time import monotonic, sleep, time
 from typing import Any
 
 import httpx
 
-from fileagent.agent.models.secrecy import Secrets
-from fileagent.agent.models.wire import parsed
-from fileagent.errors import ModelError
-from fileagent.text import printable, shortened
+from ...errors import ModelError
+from ...settings import is_this_machine
+from ...text import printable, shortened
+from .secrecy import Secrets
+from .wire import parsed
 
 CONNECT_SECONDS = 4
 RETRY_PAUSES = (0.5, 1.5)  # seconds, for a server that names no time itself
@@ -98,7 +98,7 @@ class Connection:
         deadline = monotonic() + self._timeout
         timeout = httpx.Timeout(self._timeout, connect=min(self._timeout, CONNECT_SECONDS))
         # Naming a transport turns HTTP_PROXY off: what is meant for this machine stays on it.
-        local = _is_this_machine(self._url.host)
+        local = is_this_machine(self._url.host)
         direct = httpx.HTTPTransport(verify=_certificates()) if local else None
         with (
             httpx.Client(timeout=timeout, verify=_certificates(), transport=direct) as client,
@@ -162,14 +162,6 @@ def _checked_url(base_url: str) -> httpx.URL:
         pass
     # The value is not shown: there is no telling which part of it is a password.
     raise ModelError("BASE_URL is not a web address. Write it like http://localhost:8080/v1.")
-
-
-def _is_this_machine(host: str) -> bool:
-    try:
-        address = ip_address(host)
-    except ValueError:
-        return host == "localhost"
-    return address.is_loopback or address.is_unspecified
 
 
 def _retry_after(answer: _Answer) -> float:

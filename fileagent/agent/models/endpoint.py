@@ -11,8 +11,8 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_openai import ChatOpenAI
 from pydantic import Field, PrivateAttr, SecretStr
 
-from fileagent.agent.models.connection import Connection, RequestRefused
-from fileagent.agent.models.wire import reply_from, restore_echoes
+from .connection import Connection, RequestRefused
+from .wire import reply_from, restore_echoes
 
 # Sent until the endpoint refuses them, as reasoning models do.
 _DISPENSABLE = ("temperature", "stop")
@@ -78,6 +78,16 @@ class EndpointModel(ChatOpenAI):
         """Run `_generate` in a thread, so that there is one path to the endpoint."""
         return await BaseChatModel._agenerate(self, messages, stop, run_manager, **kwargs)
 
+    def request_text(self, messages: list[BaseMessage], tools: list[Any], stop: list[str]) -> str:
+        body = self._body(self._request(messages, stop, tools=tools))
+        return json.dumps(
+            self.connection.secrets.hide_within(body, ""), ensure_ascii=False, indent=1
+        )
+
+    def _body(self, request: dict[str, Any]) -> dict[str, Any]:
+        fields = {name: value for name, value in request.items() if name not in self._refused}
+        return {**fields, **(self.extra_body or {}), "stream": False}
+
     def _request(
         self, messages: list[BaseMessage], stop: list[str] | None, **kwargs: Any
     ) -> dict[str, Any]:
@@ -96,13 +106,12 @@ class EndpointModel(ChatOpenAI):
     def _complete(self, request: dict[str, Any]) -> dict[str, Any]:
         """Send the request, and again without each dispensable field that is refused."""
         while True:
-            fields = {name: value for name, value in request.items() if name not in self._refused}
-            body = {**fields, **(self.extra_body or {}), "stream": False}
             try:
-                return self.connection.complete(body)
+                return self.connection.complete(self._body(request))
             except RequestRefused as refusal:
                 words = re.findall("[a-z]+", refusal.reason.lower())
-                blamed = {name for name in _DISPENSABLE if name in fields and name in words}
+                blamed = {name for name in _DISPENSABLE if name in request and name in words}
+                blamed -= self._refused
                 if not blamed:
                     raise
                 self._refused |= blamed

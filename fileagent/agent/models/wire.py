@@ -8,9 +8,8 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, ToolCall, UsageMetadata
 
-from fileagent.errors import ModelError
-
-BROKEN_ARGUMENTS = "broken_arguments"
+from ...errors import ModelError
+from ..calling import BROKEN
 
 # What providers attach to a reply or a call, and demand back in the next request.
 _ECHOED_FIELDS = ("reasoning_content", "extra_content", "thought_signature")
@@ -130,7 +129,7 @@ def _arguments(raw: object) -> dict[str, Any]:
         return {}
     if isinstance(value, dict):
         return value
-    return {BROKEN_ARGUMENTS: raw if isinstance(raw, str) else json.dumps(raw)}
+    return {BROKEN: raw if isinstance(raw, str) else json.dumps(raw)}
 
 
 def _usage(completion: dict[str, Any]) -> UsageMetadata | None:

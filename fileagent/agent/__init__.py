@@ -1,0 +1,1 @@
+"""Models, loops and the runner: the only package that imports LangChain."""

@@ -1,0 +1,64 @@
+"""A conversation's memory: all of it on disk, and a bounded window of it for the model."""
+
+import json
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, messages_from_dict, messages_to_dict
+
+from ..errors import UsageError
+from ..places import home_folder
+from ..storage import check_stored_name, read_json, write_file
+from ..text import quoted
+
+FORMAT_VERSION = 1
+WINDOW_TURNS, WINDOW_CHARACTERS = 8, 8000
+
+
+@dataclass
+class Conversation:
+    root: Path
+    id: str = field(default_factory=lambda: secrets.token_hex(3))
+    turns: list[list[BaseMessage]] = field(default_factory=list)
+    applied: list[str] = field(default_factory=list)  # the runs that "undo that" can take back
+
+    def window(self) -> list[BaseMessage]:
+        """The latest turns that fit. Whole turns, so no call is ever parted from its result."""
+        kept: list[BaseMessage] = []
+        for turn in reversed(self.turns[-WINDOW_TURNS:]):
+            if _length(turn + kept) > WINDOW_CHARACTERS:
+                # The last turn matters most: if it is too long, keep its question and answer.
+                return kept or [turn[0], AIMessage(turn[-1].text[: WINDOW_CHARACTERS // 2])]
+            kept = turn + kept
+        return kept
+
+    def save(self) -> None:
+        turns = [messages_to_dict(turn) for turn in self.turns]
+        data = {"version": FORMAT_VERSION, **vars(self), "root": str(self.root), "turns": turns}
+        write_file(conversation_path(self.id), json.dumps(data) + "\n")
+
+    @classmethod
+    def load(cls, conversation_id: str) -> "Conversation":
+        def build(data: dict[str, Any]) -> "Conversation":
+            turns = [messages_from_dict(turn) for turn in data["turns"]]
+            return cls(Path(data["root"]), conversation_id, turns, data["applied"])
+
+        path = conversation_path(conversation_id)
+        if not path.exists():
+            saved = sorted(path.parent.glob("*.json"), key=lambda file: -file.stat().st_mtime)
+            latest = ", ".join(file.stem for file in saved[:5]) or "none"
+            raise UsageError(
+                f"There is no conversation {quoted(conversation_id)}. Latest: {latest}."
+            )
+        return read_json(path, "conversation", FORMAT_VERSION, build)
+
+
+def conversation_path(conversation_id: str) -> Path:
+    name = check_stored_name(conversation_id, "conversation")
+    return home_folder() / "conversations" / f"{name}.json"
+
+
+def _length(messages: list[BaseMessage]) -> int:
+    return sum(len(m.text) + len(str(getattr(m, "tool_calls", ""))) for m in messages)

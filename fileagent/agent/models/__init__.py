@@ -1,0 +1,1 @@
+"""Chat models, each behind BaseChatModel. Import one through `choose.load_model`."""

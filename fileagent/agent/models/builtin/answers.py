@@ -1,0 +1,72 @@
+"""The wording of the built-in model's answers.
+
+The model chooses the kind of answer. The words are fixed here, and every name and figure in
+them is quoted from a tool's result, so a small model cannot get those wrong.
+"""
+
+import re
+
+from ....text import is_chinese
+from .prompt import Turn, suggestion
+
+_STRONGER = (
+    " For a stronger model, set BASE_URL, MODEL and API_KEY, or MODEL=path.gguf.",
+    "如需更强的模型，请设置 BASE_URL、MODEL 和 API_KEY，或 MODEL=路径.gguf。",
+)
+_FIXED = {
+    "hello": (
+        'Hello! I move, rename, sort and list files. Try "move the pdfs to Papers".',
+        "你好！我可以移动、重命名、整理和查找文件。试试“把图片放到 照片”。",
+    ),
+    "decline other": (
+        "I can only move, rename, sort and list files, so I changed nothing.",
+        "我只能移动、重命名、整理和查找文件，所以没有做任何改动。",
+    ),
+    "decline outside": (
+        "That is outside this folder, where I cannot go, so I changed nothing. "
+        "Use --dir with a folder that holds both places.",
+        "那在这个文件夹之外，我无法访问，所以没有做任何改动。请用 --dir 指定包含两处的文件夹。",
+    ),
+    "decline general": (
+        "This needs a model that understands documents, so I changed nothing." + _STRONGER[0],
+        "这需要能读懂文件内容的模型，所以没有做任何改动。" + _STRONGER[1],
+    ),
+    "decline unclear": (
+        "I cannot tell which files should go where, so I changed nothing. Please name both.",
+        "我不清楚哪些文件要放到哪里，所以没有做任何改动。请说明文件和去处。",
+    ),
+    "unsure": (
+        "I am not sure what you mean, so I changed nothing. Try shorter, plainer words."
+        + _STRONGER[0],
+        "我没有把握理解对，所以没有做任何改动。请换个简短的说法。" + _STRONGER[1],
+    ),
+}
+_IN_CHINESE = {
+    r"^Staged ([\d,]+) changes?\.": r"已安排 \1 项改动。",
+    r"^([\d,]+) files?, (.*)\.$": r"共 \1 个文件，\2。",
+    r"^No file fits.*": "没有符合条件的文件。",
+    r"^Nothing needs to change.*": "不需要改动。",
+    r"^Error: No (?:file|folder) (\".*?\") here\..*": r"找不到 \1。",
+    r"^Error: (\".*?\") is taken, .* (\".*\") is free\.": r"\1 已存在，不会覆盖。可以改用 \2。",
+    r"^Error: ": "没能完成：",
+}
+_QUOTED_LINES = 3
+
+
+def answer_text(kind: str, turn: Turn) -> str:
+    chinese = is_chinese(turn.task)
+    if kind in _FIXED:
+        return _FIXED[kind][chinese]
+    results = [result for done in turn.rounds for result in done.results]
+    results = [result for result in results[:-1] if not suggestion(result)] + results[-1:]
+    changes = [result for result in results if not re.match(r"[\d,]+ files?, ", result)]
+    lines = [line for result in changes or results for line in _summary(result, chinese)]
+    return "\n".join(lines) or _FIXED["decline unclear"][chinese]
+
+
+def _summary(result: str, chinese: bool) -> list[str]:
+    first, *rest = result.split("\n")
+    for pattern, translation in _IN_CHINESE.items() if chinese else ():
+        first = re.sub(pattern, translation, first)
+    details = [line for line in rest if not line.startswith(("Left (", "Not counted ("))]
+    return [first.removeprefix("Error: "), *(details if len(details) <= _QUOTED_LINES else [])]

@@ -1,0 +1,103 @@
+"""The short form in which the built-in model writes a call: `files type pdf| to Papers`.
+
+JSON would cost three times the tokens, and on a CPU each token counts. scripts/training/README.md
+describes every field.
+"""
+
+import re
+from typing import Any
+
+from ....files.kinds import KINDS
+from ....files.names import split_name
+from ....tools import Call
+
+SELECTING = (
+    "in", "deep", "type", "name", "starts", "ends", "what", "label", "contains", "about", "camera",
+    "artist", "album", "larger", "smaller", "empty", "older", "newer", "since", "during", "date",
+    "duplicates", "pick", "keep", "skip", "skiptype", "lacks",
+)  # fmt: skip
+ACTING = ("to", "topic", "rename", "number", "order", "replace", "by", "case", "pad", "ext")
+FLAGS = ("deep", "empty", "duplicates")
+REPEATED = (
+    "type", "name", "starts", "ends", "what", "contains", "skip", "skiptype", "topic", "lacks",
+)  # fmt: skip
+DECLINES = ("decline other", "decline outside", "decline general", "decline unclear")
+ANSWERS = ("done", "cannot", "hello", *DECLINES)
+SPELLED = {"SPACE": " ", "DIGITS": "{digits}", "BRACKETS": "{brackets}"}
+
+_ARGUMENTS = {"in": "path", "deep": "subfolders", "type": "kind", "skiptype": "skip_kind"}
+_ARGUMENTS |= {"topic": "topics", "ext": "new_ext"}
+_ONE_PATH = {"mkdir": "make_folder", "read": "read_file"}
+_WITH_FIELDS = {"files": "move_files", "list": "list_files", "prune": "remove_empty_folders"}
+
+
+def fields_of(line: str) -> tuple[str, list[tuple[str, str]]]:
+    """Split a line into its verb and its fields. A named file comes under the verb's own key."""
+    verb, _, rest = line.partition(" ")
+    parts = (rest if verb in _WITH_FIELDS else line).split("|")
+    pairs = (part.strip().partition(" ") for part in parts if part.strip())
+    return verb, [(key, value) for key, _, value in pairs]
+
+
+def read(line: str) -> Call:
+    verb, fields = fields_of(line)
+    given = dict(fields)
+    if verb in _WITH_FIELDS:
+        return Call(_WITH_FIELDS[verb], _arguments(fields))
+    if verb in _ONE_PATH:
+        return Call(_ONE_PATH[verb], {"path": given[verb]})
+    if verb == "merge":
+        return Call("merge_folders", {"source": given[verb], "target": given["to"]})
+    if verb == "undo":
+        return Call("undo", {})
+    source = given["file"]
+    if "to" not in given:
+        return Call("rename_file", {"source": source, "name": given["as"]})
+    target, ext = given["to"], split_name(source)[1].lower()
+    if "as" in given or not ext or not target.lower().endswith(ext):
+        target = target.rstrip("/") + "/"
+    named = {"name": given["as"]} if "as" in given else {}
+    return Call("move_file", {"source": source, "target": target, **named})
+
+
+def _arguments(fields: list[tuple[str, str]]) -> dict[str, Any]:
+    arguments: dict[str, Any] = {}
+    for key, value in fields:
+        name = _ARGUMENTS.get(key, key)
+        if key in REPEATED:
+            arguments.setdefault(name, []).append(value)
+        elif key in ("replace", "by"):
+            arguments[name] = SPELLED.get(value, value)
+        else:
+            arguments[name] = True if key in FLAGS else int(value) if key == "pad" else value
+    types = arguments.get("kind", [])
+    if types and not any(value in KINDS for value in types):
+        return {"ext" if name == "kind" else name: value for name, value in arguments.items()}
+    return arguments
+
+
+def write(call: Call) -> str:
+    """The reverse of `read`, for the calls that a conversation already holds."""
+    given = call.arguments
+    verbs = {name: verb for verb, name in (_ONE_PATH | _WITH_FIELDS).items()}
+    verb = verbs.get(call.name, "merge" if call.name == "merge_folders" else "file")
+    if verb in _ONE_PATH:
+        return f"{verb} {given.get('path', '')}"
+    if verb in _WITH_FIELDS:
+        return f"{verb} {'| '.join(_fields(given))}".strip()
+    if "source" not in given:
+        return call.name
+    line = f"{verb} {given['source']}"
+    if "target" in given:
+        line += f"| to {re.sub('(?<=.)/$', '', str(given['target']))}"
+    return line + (f"| as {given['name']}" if given.get("name") else "")
+
+
+def _fields(given: dict[str, Any]) -> list[str]:
+    spelled = {text: word for word, text in SPELLED.items()}
+    fields = []
+    for key in SELECTING + ACTING:
+        value = given.get(_ARGUMENTS.get(key, key)) or (key == "type" and given.get("ext"))
+        for one in map(str, value if isinstance(value, list) else [value] if value else []):
+            fields.append(key if key in FLAGS else f"{key} {spelled.get(one, one)}")
+    return fields

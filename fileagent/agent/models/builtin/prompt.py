@@ -1,0 +1,86 @@
+"""What the built-in model reads. Training and running share this, so they cannot drift apart."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ....text import printable
+from ....tools import Call
+from . import notation
+
+START, REPLY, END = "<|start_of_role|>", "<|end_of_role|>", "<|end_of_text|>"
+# Freely; everything in one reply; one call at a time; one at a time, each after a thought.
+Mode = Literal["", "once", "step", "think"]
+
+
+@dataclass
+class Round:
+    calls: list[Call]
+    results: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Turn:
+    task: str
+    rounds: list[Round] = field(default_factory=list)
+
+
+@dataclass
+class Conversation:
+    named: list[str]  # the entries of the folder that the task mentions
+    turn: Turn
+    previous: Turn | None = None
+    mode: Mode = ""
+
+    def pieces(self) -> list[tuple[str, bool]]:
+        """The prompt in pieces, each with whether the model wrote it in this turn."""
+        opening = ""
+        if self.previous:
+            calls = [call for done in self.previous.rounds for call in done.calls]
+            opening = f"{START}{plain(self.previous.task)}{REPLY}{reply_text(calls[-4:])}"
+        header = [self.mode, "| ".join(map(plain, self.named))]
+        lines = "".join(f" {line}\n" for line in header if line)
+        pieces = [(f"{opening}{START}{lines} {plain(self.turn.task)}{REPLY}", False)]
+        for done in self.turn.rounds:
+            pieces.append((reply_text(done.calls), True))
+            pieces.append(("\n".join(map(observation, done.results)) + REPLY, False))
+        return pieces
+
+    @property
+    def prompt(self) -> str:
+        return "".join(text for text, _ in self.pieces())
+
+    @property
+    def sentences(self) -> list[str]:
+        return [plain(turn.task) for turn in (self.turn, self.previous) if turn]
+
+    @property
+    def paths(self) -> list[str]:
+        """The paths that the model has been shown, and so may write."""
+        hints = (suggestion(result) for done in self.turn.rounds for result in done.results)
+        return [plain(path).rstrip("/") for path in (*self.named, *hints) if path]
+
+
+def plain(text: str) -> str:
+    """One line, in which nothing can pose as a marker of the format."""
+    return printable(re.sub(r"[\r\n\t]+", " ", text.strip())).replace("|", "¦")
+
+
+def reply_text(calls: list[Call]) -> str:
+    return "\n".join(plain_call(call) for call in calls) + END
+
+
+def plain_call(call: Call) -> str:
+    return printable(notation.write(call)).replace("<|", "<¦")
+
+
+def suggestion(result: str) -> str:
+    match = re.match(r'Error: .* Did you mean "(.*)"\?$', result)
+    return match[1] if match else ""
+
+
+def observation(result: str) -> str:
+    """A tool's result, cut to what the next decision needs. File contents never get here."""
+    if path := suggestion(result):
+        return f"maybe {plain(path)}"
+    return "error" if result.startswith("Error:") else "ok"

@@ -1,0 +1,55 @@
+"""The built-in model's file: the base model with our adapter merged in, made on first use."""
+
+import hashlib
+import os
+import sys
+from pathlib import Path
+
+from ....downloads import HubModel, making
+from ....errors import UsageError
+from ....places import cache_folder
+
+BASE = HubModel(
+    "ibm-granite/granite-4.0-350m",
+    "bd8a1497065c0d6ba1ef19af6b0d2b14bacf71c2",
+    {
+        "config.json": "089690e22b9eafadcdd385afa5b6f3ea2446674ff5398c71df23be059d7c795d",
+        "chat_template.jinja": "9524df67b77a7b25a2dfee898f75b316a157eb9d855b51e32aeac79d7c8a83ce",
+        "tokenizer.json": "e2bad66439538cb4d5a7580680932432ed9ece9d3b8577e675512bdf11599253",
+        "model.safetensors": "21bc1ccaf0eb6a8a503addd93cb7422df71129de0a641a5525e4a665813b6dfc",
+    },
+)
+
+
+def base_folder() -> Path:
+    return BASE.fetch()
+
+
+def adapter_path() -> Path:
+    """Our adapter, or the one that FILEAGENT_ADAPTER names after training one's own."""
+    path = Path(
+        os.environ.get("FILEAGENT_ADAPTER") or Path(__file__).with_name("adapter.safetensors")
+    )
+    if not path.is_file():
+        raise UsageError(f"The adapter {path} is missing. Unset FILEAGENT_ADAPTER, or reinstall.")
+    return path
+
+
+def model_path() -> Path:
+    """Named after the adapter's hash, so that a new release never runs an old merge."""
+    digest = hashlib.sha256(adapter_path().read_bytes()).hexdigest()
+    return cache_folder() / f"builtin-{digest[:16]}.gguf"
+
+
+def ready_model() -> Path:
+    path = model_path()
+    if not path.exists():
+        base = base_folder()
+        with making(path) as partial:
+            if not path.exists():
+                from .convert import write_gguf
+
+                print("Preparing the built-in model (once)", file=sys.stderr)
+                write_gguf(base, adapter_path(), partial)
+                partial.replace(path)
+    return path

@@ -1,0 +1,33 @@
+"""From settings to a model. Each kind is imported only when it is chosen."""
+
+from langchain_core.language_models import BaseChatModel
+
+from ...errors import ModelError, UsageError
+from ...settings import Settings
+
+
+def load_model(settings: Settings, name: str, parallel_calls: bool = True) -> BaseChatModel:
+    source = settings.source_of(name)
+    if source == "builtin":
+        from .builtin.model import BuiltinModel
+        from .builtin.weights import ready_model
+
+        return BuiltinModel(path=ready_model())
+    if source == "gguf":
+        from .gguf import GgufModel, gguf_path
+
+        path = gguf_path(name)
+        return GgufModel(path=path, name=path.name)
+    from .endpoint import endpoint_model
+
+    try:
+        return endpoint_model(
+            settings["BASE_URL"],
+            name,
+            settings["API_KEY"],
+            extra_body=settings.extra_body,
+            parallel_calls=parallel_calls,
+            timeout=settings.timeout,
+        )
+    except ModelError as error:  # nothing has been sent yet, so the fault is in a setting
+        raise UsageError(str(error)) from None

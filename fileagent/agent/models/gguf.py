@@ -1,0 +1,59 @@
+"""Any GGUF chat model, in process, through the tool-call template that its file carries."""
+
+import functools
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
+
+from ...downloads import HubModel
+from ...errors import UsageError
+from ...text import quoted
+from .base import ToolCallingModel, ToolSchemas
+from .llama import Llama
+from .wire import reply_from
+
+CONTEXT_TOKENS, REPLY_TOKENS = 8192, 2048
+
+
+class GgufModel(ToolCallingModel):
+    path: Path
+
+    @functools.cached_property
+    def _llama(self) -> Llama:
+        return Llama(self.path, CONTEXT_TOKENS, chat_template=True)
+
+    def reply(self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]) -> AIMessage:
+        completion = self._llama.chat(_request(messages, tools, stop))
+        return reply_from(completion, [tool["function"]["name"] for tool in tools])
+
+    def request_text(self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]) -> str:
+        return json.dumps(_request(messages, tools, stop), ensure_ascii=False, indent=1)
+
+
+def _request(messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]) -> dict[str, Any]:
+    request = {"messages": convert_to_openai_messages(messages), "tools": tools, "stop": stop}
+    return {key: value for key, value in request.items() if value} | {
+        "temperature": 0,
+        "max_tokens": REPLY_TOKENS,
+    }
+
+
+def gguf_path(model: str) -> Path:
+    """The file that MODEL names, downloaded first if it is written hf:repo/name:file.gguf."""
+    if model.startswith("hf:"):
+        match = re.fullmatch(r"hf:(\w[\w.-]*/\w[\w.-]*):((?:\w[\w.-]*/)*\w[\w.+-]*\.gguf)", model)
+        if not match:
+            raise UsageError(f"MODEL {quoted(model)} must look like hf:repo/name:file.gguf.")
+        return HubModel(match[1], "main", {match[2]: ""}).fetch() / match[2]
+    path = Path(model).expanduser()
+    try:
+        with path.open("rb") as file:
+            if file.read(4) == b"GGUF":
+                return path
+        cause = "it is not a GGUF file"
+    except OSError as error:
+        cause = str(error.strerror)
+    raise UsageError(f"MODEL {quoted(model)} cannot be used: {cause}. Check the path.")

@@ -1,0 +1,60 @@
+"""llama.cpp, loaded into this process."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+
+from ...errors import ModelError
+
+_MAX_THREADS = 8  # a small model gains nothing from more
+
+
+class Llama:
+    def __init__(self, path: Path, context: int, chat_template: bool) -> None:
+        import xllamacpp
+
+        params = xllamacpp.CommonParams()
+        params.model.path = str(path)
+        params.n_ctx, params.n_parallel, params.cache_ram_mib = context, 1, 0
+        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
+        params.warmup = params.fit_params = False
+        params.verbosity = -1
+        params.use_jinja = chat_template
+        if not chat_template:
+            params.chat_template = "chatml"  # never used, and quicker to set up than the model's
+        # The library also listens on a loopback port. We call it directly, so lock that door.
+        params.ui, params.n_threads_http = False, 1
+        params.api_keys = [secrets.token_hex(32)]
+        try:
+            self._server = xllamacpp.Server(params)
+        except RuntimeError as error:
+            raise ModelError(
+                f"Could not load {path} ({error}). It may be damaged, or too large for the "
+                "memory: delete it and fetch it again, or choose a smaller model."
+            ) from None
+
+    def complete(self, request: dict[str, Any]) -> dict[str, Any]:
+        return _checked(self._server.handle_completions, request)
+
+    def chat(self, request: dict[str, Any]) -> dict[str, Any]:
+        return _checked(self._server.handle_chat_completions, request)
+
+
+def _checked(handle: Any, request: dict[str, Any]) -> dict[str, Any]:
+    try:
+        response: dict[str, Any] = handle(request)
+    except (RuntimeError, ValueError) as error:
+        raise ModelError(f"llama.cpp failed: {error}") from None
+    if failure := response.get("error") or ("code" in response and response):
+        raise ModelError(f"llama.cpp failed: {failure.get('message', failure)}")
+    return response
+
+
+def _threads() -> int:
+    if chosen := os.environ.get("FILEAGENT_THREADS", "").strip():
+        return max(int(chosen), 1) if chosen.isdecimal() else 1
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    return min(cores if cores <= 4 else max(cores // 2, 4), _MAX_THREADS)

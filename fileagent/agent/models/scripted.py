@@ -1,0 +1,55 @@
+"""A model that only plays back a script. It decides nothing: it is for tests."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage
+from pydantic import Field
+
+from ...errors import ModelError
+from .. import text_protocol as protocol
+from .base import ToolCallingModel, ToolSchemas
+
+Call = tuple[str, dict[str, Any]]
+Line = str | Call | list[Call] | AIMessage | Exception
+
+
+class ScriptedModel(ToolCallingModel):
+    """Each line of the script is one reply: words, a (tool, arguments) pair, or a list of pairs.
+
+    A whole AIMessage is returned as it is, and an exception is raised. For the react loop, the
+    other lines are written in its text form, one call to a reply.
+    """
+
+    name: str | None = "scripted"
+    script: list[Any]
+    requests: list[list[BaseMessage]] = Field(default_factory=list)  # what it was sent
+
+    def __init__(self, script: Sequence[Line]) -> None:
+        super().__init__(script=list(script))  # type: ignore[call-arg]
+
+    def reply(self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]) -> AIMessage:
+        self.requests.append(list(messages))
+        step, script = len(self.requests), self.script
+        if protocol.is_asked_for(messages):
+            script = [text for line in script for text in _in_text_form(line)]
+        if step > len(script):
+            raise ModelError(f"The script has no reply number {step}. Add one.")
+        line = script[step - 1]
+        if isinstance(line, Exception):
+            raise line
+        if isinstance(line, str | AIMessage):
+            return AIMessage(line) if isinstance(line, str) else line.model_copy()
+        pairs = enumerate(line if isinstance(line, list) else [line], 1)
+        calls = [
+            {"name": name, "args": args, "id": f"call_{step}_{n}"} for n, (name, args) in pairs
+        ]
+        return AIMessage("", tool_calls=calls)
+
+
+def _in_text_form(line: Line) -> list[Line]:
+    if isinstance(line, AIMessage | Exception) or not line:
+        return [line]
+    if isinstance(line, str):
+        return [protocol.step_text("", "Finish", line)]
+    return [protocol.step_text("", *call) for call in (line if isinstance(line, list) else [line])]

@@ -1,0 +1,115 @@
+"""A wrapper round any model, so that no loop has to deal with a faulty reply."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
+
+from ...errors import FileagentError, ModelError
+from ...events import Event
+from ..calling import BROKEN
+from .base import ToolCallingModel, ToolSchemas, label_of
+
+_ATTEMPTS = 2
+
+
+class StepLimit(FileagentError):
+    """The run has used all the model calls that it may make."""
+
+
+class SupervisedModel(ToolCallingModel):
+    """Counts calls, asks again after an empty or cut-off reply, and falls back on a failure."""
+
+    model: BaseChatModel
+    fallback: Callable[[], BaseChatModel] | None = None  # loaded only when it is needed
+    max_calls: int
+    report: Callable[[Event], None]
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    def reply(self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]) -> AIMessage:
+        messages = [_sendable(message) for message in messages]
+        try:
+            reply = self._whole_reply(messages, tools, stop)
+            trouble = reply.response_metadata.get("unable") and "it declined"
+        except ModelError as error:
+            if not self.fallback:
+                raise
+            trouble = str(error)
+        if trouble and self.fallback:
+            first, self.model, self.fallback = self.model, self.fallback(), None
+            self._say(
+                "notice", f"{label_of(self.model)} takes over from {label_of(first)}: {trouble}"
+            )
+            reply = self._whole_reply(messages, tools, stop)
+        return _with_sound_calls(reply, messages)
+
+    def _whole_reply(
+        self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]
+    ) -> AIMessage:
+        model = self.model.bind_tools(tools) if tools else self.model
+        for attempt in range(1, _ATTEMPTS + 1):
+            if self.calls >= self.max_calls:
+                raise StepLimit(f"the limit of {self.max_calls} model calls was reached")
+            self.calls += 1
+            self._say("request", self._request_text(messages, tools, stop))
+            try:
+                reply = model.invoke(messages, stop=stop or None)
+            except FileagentError:
+                raise
+            except Exception as error:  # a model that is not ours may raise anything
+                raise ModelError(f"{type(error).__name__}: {error}") from error
+            if reply.usage_metadata:
+                self.input_tokens += reply.usage_metadata["input_tokens"]
+                self.output_tokens += reply.usage_metadata["output_tokens"]
+            cut_off = reply.response_metadata.get("finish_reason") == "length"
+            if not cut_off and (reply.text.strip() or reply.tool_calls or reply.invalid_tool_calls):
+                return reply
+            fault = f"The model's reply was {'cut off' if cut_off else 'empty'}."
+            if attempt < _ATTEMPTS:
+                self._say("notice", f"{fault} Asking again.")
+        raise ModelError(f"{fault} Try a shorter task, or another model.")
+
+    def _request_text(
+        self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]
+    ) -> str:
+        """What is really sent, as far as the model lets us see it."""
+        model: Any = self.model
+        if hasattr(model, "request_text"):
+            return str(model.request_text(messages, tools, stop))
+        body = {"messages": convert_to_openai_messages(messages), "tools": tools}
+        return json.dumps(body, ensure_ascii=False, indent=1, default=str)
+
+    def _say(self, kind: Any, text: str) -> None:
+        self.report(Event(kind=kind, step=self.calls, text=text))
+
+
+def _sendable(message: BaseMessage) -> BaseMessage:
+    """Some servers fail on a history that holds malformed arguments."""
+    if not isinstance(message, AIMessage):
+        return message
+    calls = [
+        {**call, "args": {}} if BROKEN in call["args"] else call for call in message.tool_calls
+    ]
+    return message.model_copy(update={"tool_calls": calls})
+
+
+def _with_sound_calls(reply: AIMessage, history: list[BaseMessage]) -> AIMessage:
+    """Give every call an id of its own, and keep broken calls, which need an answer too."""
+    taken = {call["id"] for m in history if isinstance(m, AIMessage) for call in m.tool_calls}
+    broken = [{**call, "args": {BROKEN: call["args"]}} for call in reply.invalid_tool_calls]
+    calls = []
+    given: list[Any] = [*reply.tool_calls, *broken]
+    for call in given:
+        call_id, number = call["id"], len(taken)
+        while not call_id or call_id in taken:
+            call_id, number = f"call_{number + 1}", number + 1
+        taken.add(call_id)
+        calls.append(
+            {"name": call["name"] or "", "args": call["args"], "id": call_id, "type": "tool_call"}
+        )
+    # LangGraph replaces a message whose id it has seen, and some servers repeat theirs.
+    return reply.model_copy(update={"tool_calls": calls, "invalid_tool_calls": [], "id": None})
