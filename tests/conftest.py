@@ -1,8 +1,13 @@
+import io
+import json
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
+from fileagent import ScriptedModel
+from fileagent.cli import main
 from fileagent.places import cache_folder
 from tests.folders import Folder
 
@@ -32,3 +37,41 @@ def folder(own_state, fs):
 def real_folder(tmp_path):
     """A folder on the real disk, for the kernel's part and for other processes."""
     return Folder(tmp_path / "outer" / "folder")
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command in this process. `typed` stands for a person at a terminal."""
+
+    def run(*args, typed=None):
+        with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as stop:
+            if typed is not None:
+                patch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
+                patch.setattr("fileagent.cli.screen.at_terminal", lambda: True)
+            main([str(arg) for arg in args])
+        output = capsys.readouterr()
+        return Finished(stop.value.code, output.out, output.err)
+
+    return run
+
+
+@pytest.fixture
+def model_says(monkeypatch):
+    """Put a scripted model in the place of whichever the settings name."""
+
+    def script(*lines):
+        model = ScriptedModel(lines)
+        monkeypatch.setattr("fileagent.agent.models.choose.load_model", lambda *_, **__: model)
+        return model
+
+    return script
+
+
+class Finished(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)

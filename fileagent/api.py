@@ -1,0 +1,132 @@
+"""The Python API. `fileagent.__all__` names all of it, and docs/api.md describes it."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import HumanMessage
+from langchain_core.tools import BaseTool
+
+from .agent import toolbox
+from .agent.models.choose import load_model
+from .agent.runner import Agent
+from .agent.tasks import converse, record_of, stage_task
+from .errors import FileagentError, UsageError
+from .events import Event
+from .files import apply as applying
+from .files import undo as undoing
+from .files.workspace import Workspace
+from .lab import compare_loops
+from .options import Options, check_task
+from .runs import Comparison, Run
+from .settings import load_settings
+
+PathLike = str | os.PathLike[str]
+OnEvent = Callable[[Event], None]
+
+
+class Folder:
+    """A jailed folder for an agent of your own: its tools stage moves, and `apply` makes them."""
+
+    def __init__(self, path: PathLike) -> None:
+        self._workspace = Workspace(path)
+
+    def tools(self) -> list[BaseTool]:
+        """LangChain tools. A refusal comes back as the call's result, not as an exception."""
+        return toolbox.forgiving(toolbox.file_tools(self._workspace))
+
+    def plan(self) -> Run:
+        """What the tools have staged so far."""
+        record = Run(
+            loop="own", task="staged through the Python API", root=str(self._workspace.root)
+        )
+        record.take_plan(self._workspace.plan)
+        return record
+
+    def apply(self) -> Run:
+        record = apply(self.plan())
+        self._workspace.clear()
+        return record
+
+
+def run(
+    task: str,
+    folder: PathLike,
+    *,
+    model: BaseChatModel | None = None,
+    loop: str = "handwritten",
+    max_steps: int = 12,
+    share_contents: bool = False,
+    on_event: OnEvent | None = None,
+) -> Run:
+    """Plan a task. Nothing moves until the result is given to `apply`."""
+    workspace = Workspace(folder)
+    agent = _agent(model, Options(loop, max_steps), workspace.root, share_contents, on_event)
+    return stage_task(agent, workspace, task)[0]
+
+
+def apply(planned: Run) -> Run:
+    """Carry out a run's plan behind a journal, and return what really happened."""
+    plan = planned._plan
+    if plan is None or planned.applied:
+        raise UsageError("This run holds no plan: it was applied or loaded. Run the task again.")
+    if planned.stopped:
+        raise FileagentError(f"The run did not finish, as {planned.stopped}. Run it again.")
+    done = planned.model_copy()
+    done.take_outcome(applying.apply(plan, planned.task))
+    return done
+
+
+def undo(folder: PathLike, run_id: str | None = None) -> Run:
+    """Take back the last run in a folder, or the one with this id."""
+    record = Run(loop="undo", task="undo", root=str(Workspace(folder).root))
+    record.take_outcome(undoing.undo(folder, run_id))
+    return record
+
+
+def compare(
+    task: str,
+    folder: PathLike | None = None,
+    *,
+    loops: Sequence[str] = ("handwritten", "create_agent"),
+    model: BaseChatModel | None = None,
+    max_steps: int = 12,
+) -> Comparison:
+    """Run a task through several loops, on the demo workspace or (changing nothing) a folder."""
+    if not loops:
+        raise UsageError("Give at least one loop.")
+    root = None if folder is None else Workspace(folder).root
+    return compare_loops(_agent(model, Options(max_steps=max_steps), root), task, loops, root)
+
+
+def ask(
+    task: str,
+    tools: Sequence[BaseTool],
+    *,
+    model: BaseChatModel | None = None,
+    loop: str = "handwritten",
+    max_steps: int = 12,
+    on_event: OnEvent | None = None,
+) -> Run:
+    """Run any loop with any LangChain tools, and no folder."""
+    agent = _agent(model, Options(loop, max_steps), None, on_event=on_event)
+    record = record_of(converse(agent, tools, [HumanMessage(check_task(task))]), agent, task, "")
+    record.status = "done" if record.status == "planned" else record.status
+    return record
+
+
+def _agent(
+    model: BaseChatModel | None,
+    options: Options,
+    root: Path | None,
+    share_contents: bool = False,
+    on_event: OnEvent | None = None,
+) -> Agent:
+    remote = None  # a model that the caller passes in is one that the caller trusts
+    if model is None:
+        settings = load_settings(root=root)
+        model, remote = load_model(settings, settings["MODEL"]), settings.remote_host
+    agent = Agent(model, options, may_share=lambda: share_contents or not remote)
+    agent.show = on_event or agent.show
+    return agent

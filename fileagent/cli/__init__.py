@@ -1,0 +1,101 @@
+"""The command line. Heavy imports stay inside the commands, so that --help is instant."""
+
+import difflib
+import io
+import json
+import os
+import sys
+from typing import NoReturn
+
+import click
+from click.shell_completion import CompletionItem
+
+from .. import __version__
+from ..errors import FileagentError
+from ..text import printable_lines
+from . import chat, doctor, evaluate, folders, lab, rules, run
+
+
+class Commands(click.Group):
+    """A first word that is no command starts a task."""
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        return super().shell_complete(ctx, incomplete) + run.run.shell_complete(ctx, incomplete)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if ctx.resilient_parsing and not args:  # completing the first word
+            return super().parse_args(ctx, args)
+        if args[:1] in (["--help"], ["-h"], ["--version"]):
+            return super().parse_args(ctx, args)
+        takes_value = {o for p in run.run.params if not getattr(p, "is_flag", True) for o in p.opts}
+        words = [
+            index
+            for index, word in enumerate(args)
+            if not word.startswith("-") and not (index and args[index - 1] in takes_value)
+        ]
+        first = args[words[0]] if words else ""
+        if first in self.commands and "--" not in args[: words[0]]:
+            return super().parse_args(ctx, [first, *args[: words[0]], *args[words[0] + 1 :]])
+        near = difflib.get_close_matches(first.lower(), self.commands, 1, 0.74)
+        if len(words) == 1 and near and first.isalpha():
+            ctx.fail(f'Did you mean "{near[0]}"? To run it as a task: fileagent run {first}')
+        return super().parse_args(ctx, ["run", *args])
+
+
+@click.group(
+    cls=Commands,
+    subcommand_metavar='["TASK"] | COMMAND [ARGS]...',
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="fileagent")
+def commands() -> None:
+    """Turn a sentence, in English or Chinese, into file moves inside one folder.
+
+    \b
+    fileagent                                   watch the demo task
+    fileagent "move the pdfs in inbox to docs"  your own task, on the demo workspace
+    fileagent compare                           two loops, side by side
+    fileagent --dir ~/Downloads "sort by type"  a real folder: shows the plan and asks
+    fileagent undo --dir ~/Downloads            take it back
+
+    "fileagent run --help" lists the options of a task.
+    """
+
+
+for _module in (run, lab, folders, rules, chat, evaluate, doctor):
+    for _command in _module.COMMANDS:
+        commands.add_command(_command)
+
+
+def main(args: list[str] | None = None) -> NoReturn:
+    args = sys.argv[1:] if args is None else args
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows cannot take Chinese
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    try:
+        status = commands.main(args, "fileagent", standalone_mode=False, windows_expand_args=False)
+        sys.stdout.flush()
+    except (click.Abort, KeyboardInterrupt):
+        status = _fail(args, "Interrupted.", 130)
+    except click.ClickException as error:
+        hint = " See --help." if isinstance(error, click.UsageError) else ""
+        status = _fail(args, error.format_message() + hint, 2)
+    except BrokenPipeError:  # as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 1
+    except Exception as error:
+        if "--debug" in args:
+            raise
+        if isinstance(error, FileagentError):
+            status = _fail(args, str(error), error.exit_status)
+        else:
+            cause = f"{type(error).__name__}: {error}"
+            status = _fail(args, f"Unexpected {cause}. Run again with --debug to see where.", 1)
+    sys.exit(status or 0)
+
+
+def _fail(args: list[str], message: str, status: int) -> int:
+    click.echo(f"fileagent: {printable_lines(message)}", err=True)
+    if "--json" in args:
+        click.echo(json.dumps({"status": "incomplete", "error": message}))
+    return status

@@ -1,0 +1,113 @@
+"""Options that several commands share, and the agent that they describe."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+import click
+
+from ..errors import UsageError
+from ..options import DEFAULT_TASK, LOOPS, Options, Thoughts, check_task
+from ..settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from ..agent.runner import Agent
+    from .screen import Screen
+
+Decorator = Callable[[Callable[..., Any]], Any]
+
+
+def together(*decorators: Decorator) -> Decorator:
+    return lambda function: functools.reduce(lambda f, add: add(f), reversed(decorators), function)
+
+
+def _not_empty(context: click.Context, option: click.Parameter, value: str | None) -> Path | None:
+    if value == "":  # an unset shell variable must not mean the current folder
+        raise click.BadParameter('it is empty. Give a path, or "." for this folder.')
+    return None if value is None else Path(value)
+
+
+def folder(text: str, required: bool = False) -> Decorator:
+    kind = click.Path(readable=False)
+    return click.option(
+        "--dir", "root", type=kind, required=required, callback=_not_empty, help=text
+    )
+
+
+def loop_list(context: click.Context, option: click.Parameter, value: str) -> list[str]:
+    names = [name.strip() for name in value.split(",") if name.strip()]
+    if not names:
+        raise click.BadParameter(f"give some of {', '.join(LOOPS)}.")
+    return names
+
+
+debug = click.option("--debug", is_flag=True, expose_value=False, help="Show tracebacks.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+yes = click.option("--yes", "-y", is_flag=True, help="Apply without asking.")
+dry_run = click.option("--dry-run", is_flag=True, help="Only show the plan.")
+applying = together(yes, dry_run, as_json, debug)
+task = click.argument("words", nargs=-1, metavar='["TASK"]')
+loop = click.option("--loop", type=click.Choice(LOOPS), default="handwritten", show_default=True)
+save = click.option(
+    "--save", type=click.Path(dir_okay=False, path_type=Path), help="Keep it for replay."
+)
+requests = click.option("--show-requests", is_flag=True, help="Print what the model is sent.")
+model = together(
+    click.option("--model", metavar="NAME", help="Overrides MODEL."),
+    click.option("--base-url", metavar="URL", help="Overrides BASE_URL."),
+)
+agent = together(
+    model,
+    click.option("--fallback-model", metavar="NAME", help="Takes over when the first model fails."),
+    click.option("--max-steps", type=click.IntRange(1, 1000), default=12, show_default=True,
+                 help="The most model calls."),
+    click.option("--thoughts", type=click.Choice(get_args(Thoughts)), default="inline",
+                 help="For react: with the action, in a call of their own, or none."),
+    click.option("--relevant-tools", is_flag=True, help="Offer only the tools that suit the task."),
+    click.option("--no-parallel-calls", is_flag=True, help="Ask an endpoint for one call a reply."),
+    click.option("--share-contents", is_flag=True, help="Let file contents go to a remote model."),
+    click.option("--trace", is_flag=True, help="Allow LangSmith tracing, which uploads names."),
+)  # fmt: skip
+watching = together(click.option("--step", is_flag=True, help="Pause before each call."), requests)
+
+
+def task_from(words: tuple[str, ...], root: Path | None) -> str:
+    if not words and root is not None:
+        raise UsageError('Give a task, as in: fileagent --dir FOLDER "move the pdfs to Papers"')
+    return check_task(" ".join(words)) if words else DEFAULT_TASK
+
+
+def settings_from(flags: dict[str, Any], root: Path | None) -> Settings:
+    names = ("model", "base_url", "fallback_model")
+    return load_settings({name.upper(): flags.get(name) for name in names}, root)
+
+
+def agent_from(flags: dict[str, Any], settings: Settings, screen: "Screen") -> "Agent":
+    host = settings.remote_host
+    if flags.get("step") and not screen.can_ask:
+        raise UsageError("--step needs a terminal. Leave it out in a pipe or with --json.")
+    from ..agent.models.choose import load_model
+    from ..agent.runner import Agent
+
+    @functools.cache
+    def may_share() -> bool:
+        question = f"The model wants to read inside files. Send their contents to {host}?"
+        return not host or flags["share_contents"] or (screen.can_ask and screen.confirm(question))
+
+    @functools.cache
+    def load(name: str) -> Any:
+        return load_model(settings, name, parallel_calls=not flags["no_parallel_calls"])
+
+    if host:
+        screen.warn(f"The task, and names, sizes and dates of files, are sent to {host}.")
+    chosen = {name: flags[name] for name in Options.__dataclass_fields__ if name in flags}
+    fallback = settings["FALLBACK_MODEL"]
+    return Agent(
+        load(settings["MODEL"]),
+        Options(**chosen),
+        fallback=(lambda: load(fallback)) if fallback else None,
+        show=lambda event: screen.event(event, flags.get("show_requests", False)),
+        pause=screen.pause if flags.get("step") else None,
+        may_share=may_share,
+    )

@@ -1,0 +1,170 @@
+"""Commands about a folder's past and pending runs: undo, finish, history, apply and mcp."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..errors import FileagentError, UsageError
+from ..settings import load_settings
+from ..text import counted, printable, quoted, shortened
+from . import flags
+
+if TYPE_CHECKING:
+    from ..files.journal import Outcome
+    from ..runs import Run
+    from .screen import Screen
+
+_id = click.option("--id", "run_id", metavar="ID", help="A run from history; default: the last.")
+_where = flags.folder("The folder; default: the demo workspace.")
+
+
+def opened(root: Path | None) -> Path:
+    """Read the settings, and check the folder."""
+    from ..files.demo import kept_demo
+    from ..files.jail import Jail
+
+    load_settings(root=root)
+    return Jail(root or kept_demo()).root
+
+
+def closing(run: "Run", as_json: bool) -> int:
+    from ..runs import as_json as json_of
+
+    if as_json:
+        click.echo(json_of(run))
+    return int(run.status == "incomplete")
+
+
+@click.command()
+@_where
+@_id
+@flags.applying
+def undo(root: Path | None, run_id: str | None, yes: bool, dry_run: bool, as_json: bool) -> int:
+    """Take back a run. Again, and it takes back the one before.
+
+    \b
+    fileagent undo --dir ~/Downloads
+    """
+    from .screen import Screen
+
+    return closing(take_back(Screen(as_json), opened(root), run_id, yes, dry_run), as_json)
+
+
+def take_back(screen: "Screen", root: Path, run_id: str | None, yes: bool, dry_run: bool) -> "Run":
+    from ..files import undo as undoing
+    from ..report.plan import plan_lines
+    from ..runs import Run
+
+    record, plan = undoing.undo_plan(root, run_id)
+    run = Run(loop="undo", task=record.task, root=str(root))
+    cut_short = ", which was cut short" if record.state == "unfinished" else ""
+    screen.say(f"Undo of {record.id}, {quoted(record.task)}{cut_short}")
+    screen.lines(plan_lines(plan))
+    if not dry_run and (yes or (screen.can_ask and screen.confirm("Undo it?"))):
+        _conclude(screen, run, undoing.undo(root, record.id, screen.progress))
+        return run
+    run.take_plan(plan)
+    declined = screen.can_ask and not dry_run
+    run.status = "incomplete" if declined else "planned"
+    screen.say("Nothing was changed." + ("" if declined or dry_run else " Add --yes to undo it."))
+    return run
+
+
+@click.command()
+@_where
+@_id
+@flags.as_json
+@flags.debug
+def finish(root: Path | None, run_id: str | None, as_json: bool) -> int:
+    """Carry on a run that was cut short."""
+    from ..files import apply as applying
+    from ..files.journal import unfinished
+    from ..runs import Run
+    from .screen import Screen
+
+    root, screen = opened(root), Screen(as_json)
+    record = next((r for r in unfinished(root) if run_id in (None, r.id)), None)
+    if record is None:
+        raise FileagentError('No such run was cut short there. "fileagent history" lists the runs.')
+    run = Run(loop="finish", task=record.task, root=str(root))
+    _conclude(screen, run, applying.finish(root, record.id, screen.progress))
+    return closing(run, as_json)
+
+
+def _conclude(screen: "Screen", run: "Run", outcome: "Outcome") -> None:
+    from ..report.plan import outcome_lines
+
+    run.take_outcome(outcome)
+    screen.lines(outcome_lines(outcome))
+
+
+@click.command()
+@flags.folder("Only the runs in this folder.")
+@click.option("--limit", type=click.IntRange(1), default=30, show_default=True, help="How many.")
+@flags.as_json
+@flags.debug
+def history(root: Path | None, limit: int, as_json: bool) -> None:
+    """List past runs, newest first."""
+    from ..files import journal
+
+    load_settings(root=root)
+    records = journal.history(opened(root) if root else None)
+    if as_json:
+        runs = [vars(record) | {"started": record.started.isoformat()} for record in records]
+        return click.echo(json.dumps({"runs": runs[:limit]}, default=str))
+    for record in records[:limit]:
+        task = f"undo of {record.undoes}" if record.undoes else shortened(record.task, 60)
+        place = "" if root else f"  in {record.root}"
+        moved = counted(record.moved, "move")
+        click.echo(printable(f"{record.id}  {record.state:10} {moved:>11}  {task}{place}"))
+    if len(records) > limit or not records:
+        more = f"… and {len(records) - limit:,} more: raise --limit."
+        click.echo(more if records else "No runs yet.")
+    return None
+
+
+@click.command()
+@flags.folder("The folder.", required=True)
+@flags.applying
+def apply(root: Path, yes: bool, dry_run: bool, as_json: bool) -> int:
+    """Review and apply the plan that an MCP client has staged."""
+    from ..files.staged import drop_staged, load_staged
+    from ..runs import Run
+    from .review import offer_recovery, settle
+    from .screen import Screen
+
+    root, screen = opened(root), Screen(as_json)
+    offer_recovery(screen, root, may_ask=not (yes or dry_run))
+    plan = load_staged(root)
+    if not plan.steps:
+        raise FileagentError('Nothing is staged there. A client of "fileagent mcp" stages plans.')
+    run = Run(loop="mcp", task="staged over MCP", root=str(root))
+    run.take_plan(plan)
+    settle(screen, run, plan, yes, dry_run)
+    if run.applied:
+        drop_staged(root)
+    return closing(run, as_json)
+
+
+@click.command()
+@flags.folder("The folder that the client may work in.", required=True)
+@click.option("--allow-apply", is_flag=True, help="Let the client apply and undo plans itself.")
+@flags.debug
+def mcp(root: Path, allow_apply: bool) -> None:
+    """Serve the jailed tools over MCP, on standard input and output."""
+    from importlib.util import find_spec
+
+    if not find_spec("mcp"):
+        raise UsageError('This needs the extra "mcp". In the checkout: pip install ".[mcp]"')
+    from ..mcp_server import serve
+    from .review import offer_recovery
+    from .screen import Screen
+
+    root = opened(root)
+    offer_recovery(Screen(quiet=True), root)
+    serve(root, allow_apply)
+
+
+COMMANDS = [undo, finish, history, apply, mcp]

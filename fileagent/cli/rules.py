@@ -1,0 +1,104 @@
+"""Commands for saved rules. None of them loads a model or LangChain."""
+
+import time
+from pathlib import Path
+
+import click
+
+from ..errors import FileagentError
+from ..settings import load_settings
+from ..text import printable
+from . import flags
+from .folders import closing, opened
+
+
+@click.group()
+def rules() -> None:
+    """List or run the rules that --save-rule has kept."""
+
+
+@rules.command("list")
+@flags.debug
+def list_rules() -> None:
+    """List the rules, with what each does and where its file is."""
+    from ..restate import restate
+    from ..rules import load_rule, rule_names, rule_path
+
+    load_settings()
+    for name in rule_names():
+        try:
+            click.echo(printable(f"{name}  ({rule_path(name)})"))
+            lines = [restate(call) for call in load_rule(name).calls]
+        except FileagentError as error:
+            lines = [printable(str(error))]
+        click.echo("\n".join(f"    {line}" for line in lines))
+    if not rule_names():
+        click.echo("No rules yet. Save one with --save-rule NAME.")
+
+
+@rules.command("run")
+@click.argument("name")
+@flags.folder("The folder.", required=True)
+@flags.applying
+def run_rule(name: str, root: Path, yes: bool, dry_run: bool, as_json: bool) -> int:
+    """Replay a rule, or a .toml file, with no model.
+
+    \b
+    fileagent rules run logs --dir /var/log/app --yes
+    """
+    from ..files.workspace import Workspace
+    from ..rules import load_rule
+    from .review import offer_recovery, settle
+    from .screen import Screen
+
+    root, screen, started = opened(root), Screen(as_json), time.monotonic()
+    rule = load_rule(name)
+    offer_recovery(screen, root, may_ask=not (yes or dry_run))
+    workspace = Workspace(root, screen.progress)
+    run, plan = rule.stage(workspace), workspace.plan
+    workspace.clear()  # frees the view of the folder before the moves
+    if run.stopped:
+        screen.warn(run.answer)
+    settle(screen, run, plan, yes, dry_run)
+    run.seconds = time.monotonic() - started
+    return closing(run, as_json)
+
+
+@click.command()
+@click.argument("name")
+@flags.folder("The folder.", required=True)
+@click.option("--settle", type=click.FloatRange(0.1, 86400), default=10, show_default=True,
+              metavar="SECONDS", help="How long a file must be still before it moves.")  # fmt: skip
+@flags.debug
+def watch(name: str, root: Path, settle: float) -> None:
+    """Apply a rule, without asking, to files once they have stopped changing.
+
+    \b
+    fileagent watch scans --dir ~/Scans
+    """
+    from ..report.plan import outcome_lines
+    from ..rules import load_rule
+    from ..watch import Watcher
+    from .review import offer_recovery
+    from .screen import Screen
+
+    root, screen = opened(root), Screen()
+    watcher, trouble = Watcher(load_rule(name), root, settle), ""
+    offer_recovery(screen, root)
+    screen.say(f"Watching {root}. Ctrl-C stops, and undo takes back each batch.")
+    while True:
+        started = time.monotonic()
+        try:
+            if outcome := watcher.look(started):
+                first, *rest = outcome_lines(outcome)
+                moves = [f"  {printable(step.text)}" for step in outcome.done[:5]]
+                screen.lines([f"{time.strftime('%H:%M:%S')} {first}", *moves, *rest])
+            trouble = ""
+        except FileagentError as error:  # a busy or unplugged disk may be back at the next look
+            if str(error) != trouble:
+                screen.warn(trouble := str(error))
+        # A rule that reads many files rests for longer, so it never takes over a core.
+        time.sleep(max(min(settle / 2, 2), 10 * (time.monotonic() - started)))
+
+
+COMMANDS = [rules, watch]

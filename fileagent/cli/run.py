@@ -1,0 +1,86 @@
+"""The default command: one task, on the demo workspace or on a real folder."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..errors import UsageError
+from . import flags
+
+if TYPE_CHECKING:
+    from ..agent.runner import Agent
+    from ..runs import Run
+    from .screen import Screen
+
+
+@click.command()
+@flags.task
+@flags.folder("A real folder. Without it, the demo workspace is used.")
+@flags.applying
+@click.option("--keep", is_flag=True, help="Do not reset the demo workspace first.")
+@click.option("--save-rule", metavar="NAME", help="Keep the calls as a rule.")
+@flags.save
+@flags.loop
+@flags.watching
+@flags.agent
+def run(words: tuple[str, ...], root: Path | None, **given: Any) -> int:
+    """Do a task. The word "run" can be left out.
+
+    \b
+    fileagent "sort inbox by type"
+    fileagent --dir ~/Desktop "把图片放到 照片"
+    fileagent --dir . --dry-run --save-rule logs "logs older than a month to Old"
+    """
+    task, settings = flags.task_from(words, root), flags.settings_from(given, root)
+    from ..files.workspace import Workspace
+    from ..rules import rule_path
+    from ..runs import as_json, save_run
+    from .review import offer_recovery, settle
+    from .screen import Screen
+
+    screen, rule = Screen(quiet=given["as_json"]), given["save_rule"]
+    if rule is not None and rule_path(rule).exists():
+        raise UsageError(f"The rule {rule_path(rule)} exists. Choose another name, or remove it.")
+    if root is None:
+        record = _on_demo(screen, flags.agent_from(given, settings, screen), task, given)
+    else:
+        workspace = Workspace(root, screen.progress)
+        offer_recovery(screen, workspace.root, may_ask=not (given["yes"] or given["dry_run"]))
+        agent = flags.agent_from(given, settings, screen)
+        from ..agent.tasks import stage_task
+
+        record, _ = stage_task(agent, workspace, task)
+        settle(screen, record, workspace.plan, given["yes"], given["dry_run"])
+    if rule is not None:
+        _keep_rule(screen, rule, record)
+    if given["save"]:
+        save_run(record, given["save"])
+    if given["as_json"]:
+        click.echo(as_json(record))
+    return int(record.status == "incomplete")
+
+
+def _on_demo(screen: "Screen", agent: "Agent", task: str, given: dict[str, Any]) -> "Run":
+    from ..files.demo import kept_demo, reset_demo, snapshot
+    from ..lab import run_demo
+    from .lab import show_end, show_start
+
+    root = kept_demo() if given["keep"] else reset_demo()
+    show_start(screen, str(root), snapshot(root), task)
+    record = run_demo(agent, root, task, given["dry_run"])
+    show_end(screen, record)
+    return record
+
+
+def _keep_rule(screen: "Screen", name: str, record: "Run") -> None:
+    from ..rules import Rule, save_rule
+
+    if record.status == "incomplete" or not record.staging_calls:
+        screen.warn("No rule was saved: the run was not completed, or made no call that moves.")
+    else:
+        path = save_rule(Rule(name, record.task, record.staging_calls))
+        screen.say(f"Saved the rule {path}")
+
+
+COMMANDS = [run]

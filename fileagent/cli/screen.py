@@ -1,0 +1,100 @@
+"""The terminal: printing, asking and progress. With --json, only warnings show, on stderr."""
+
+import sys
+import time
+from collections.abc import Iterable
+from typing import Any
+
+import click
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from ..events import Event
+from ..report.steps import labelled
+from ..text import printable_lines
+
+_PROGRESS_DELAY, _PROGRESS_PERIOD = 0.5, 0.1  # quick work shows no bar
+
+
+def at_terminal() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+class Screen:
+    def __init__(self, quiet: bool = False) -> None:
+        self.console = Console(quiet=quiet, highlight=False, markup=False, emoji=False)
+        self.can_ask = not quiet and at_terminal()
+        self._errors = Console(stderr=True, highlight=False, markup=False, emoji=False)
+        self._bar: Any = None
+        self._label, self._next_drawing = "", 0.0
+
+    def show(self, thing: RenderableType) -> None:
+        self._end_progress()
+        self.console.print(thing, soft_wrap=isinstance(thing, Text))
+
+    def say(self, text: str, style: str = "") -> None:
+        self.show(Text(printable_lines(text), style))
+
+    def lines(self, lines: Iterable[str]) -> None:
+        """The first line is the heading."""
+        for number, line in enumerate(lines):
+            self.say(line, "" if number else "bold")
+
+    def warn(self, text: str) -> None:
+        self._end_progress()
+        self._errors.print(Text(printable_lines(text), "yellow"), soft_wrap=True)
+
+    def event(self, event: Event, requests: bool = False) -> None:
+        if event.kind == "request" and not requests:
+            return
+        label, body = labelled(event)
+        if self.console.is_terminal:
+            grid = Table.grid()
+            grid.add_column(width=10, no_wrap=True)
+            grid.add_column(overflow="fold")
+            grid.add_row(Text(f"{event.step:2} ", "dim") + label, body)
+            self.show(grid)
+        else:  # whole lines, for grep
+            self.say(f"{event.step:2} {label.plain:7}" + body.plain.replace("\n", "\n" + " " * 10))
+
+    def ask(self, question: str) -> str:
+        self._end_progress()
+        try:
+            return input(question + " ").strip()
+        except EOFError:
+            self.say("")
+            return ""
+
+    def confirm(self, question: str) -> bool:
+        return self.ask(f"{question} [y/N]").lower() in ("y", "yes")
+
+    def pause(self, call: str) -> None:
+        if self.ask(f"          Enter runs {call.partition('(')[0]}, q stops:").lower() == "q":
+            raise KeyboardInterrupt
+
+    def page(self, lines: Iterable[str]) -> None:
+        click.echo_via_pager(line + "\n" for line in lines)
+
+    def progress(self, label: str, done: int, total: int) -> None:
+        now = time.monotonic()
+        if label != self._label or done >= total:
+            self._end_progress()
+            self._label, self._next_drawing = label * (done < total), now + _PROGRESS_DELAY
+        if now < self._next_drawing or not self._errors.is_terminal:
+            return
+        if self._bar is None:
+            from rich.progress import MofNCompleteColumn, Progress
+
+            columns = *Progress.get_default_columns()[:2], MofNCompleteColumn()
+            self._bar = Progress(*columns, console=self._errors, transient=True, auto_refresh=False)
+            self._bar.start()
+            self._errors.show_cursor()  # so that an interruption leaves the terminal as it was
+            self._bar.add_task(label, total=total)
+        self._bar.update(self._bar.task_ids[0], completed=done, refresh=True)
+        self._next_drawing = now + _PROGRESS_PERIOD
+
+    def _end_progress(self) -> None:
+        if self._bar is not None:
+            self._bar.stop()
+            self._bar = None

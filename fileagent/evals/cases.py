@@ -1,0 +1,108 @@
+"""Task cases: a folder, a sentence and the right outcome. docs/eval.md has the format."""
+
+import os
+import re
+import time
+from datetime import datetime
+from pathlib import Path, PurePosixPath
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from ..errors import UsageError
+from ..storage import read_typed
+from . import samples
+
+SUITE = Path(__file__).with_name("suite.jsonl")
+
+
+class CaseFile(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    text: str = ""
+    size: int | None = Field(None, ge=0)
+    age_days: float = 1
+    modified: datetime | None = None
+    taken: datetime | None = None
+    camera: str | None = None
+    artist: str | None = None
+    album: str | None = None
+    title: str | None = None
+    same_as: str | None = None
+    link: str | None = None
+
+
+class Case(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    id: str
+    lang: str = "en"
+    group: str = "other"
+    task: str
+    files: dict[str, CaseFile]
+    moves: dict[str, str] = {}
+    groups: list[list[str]] = []
+    says: list[re.Pattern[str]] = []
+
+    @model_validator(mode="after")
+    def _check_paths(self) -> Self:
+        links = {PurePosixPath(name.lower()) for name, file in self.files.items() if file.link}
+        for name in self.files:
+            path = PurePosixPath(name.lower())
+            if re.search(r"^/|^\w:|\\|(^|/)\.\.(/|$)", name) or links & set(path.parents):
+                raise ValueError(f"{name} is outside the case's folder")
+        named = [*self.moves, *(name for group in self.groups for name in group)]
+        for name in named + [file.same_as for file in self.files.values() if file.same_as]:
+            if name not in self.files:
+                raise ValueError(f"{name} is not among its files")
+        for wanted in self.moves.values():
+            try:
+                re.compile(wanted[3:] if wanted.startswith("re:") else "")
+            except re.error as error:
+                raise ValueError(f"{wanted} is no regular expression: {error}") from None
+        return self
+
+    def build(self, root: Path) -> None:
+        root.mkdir(parents=True, exist_ok=True)
+        # Links come last, so that nothing is ever written through one.
+        for name, file in sorted(self.files.items(), key=lambda item: bool(item[1].link)):
+            path = root / name
+            (path if name.endswith("/") else path.parent).mkdir(parents=True, exist_ok=True)
+            if file.link:
+                path.symlink_to(file.link)
+            elif not name.endswith("/"):
+                model = file.same_as or name
+                _write(path, self.files[model], mark=f"{list(self.files).index(model):04}")
+                age = time.time() - file.age_days * 86400
+                os.utime(path, (file.modified.timestamp() if file.modified else age,) * 2)
+
+
+def _write(path: Path, file: CaseFile, mark: str) -> None:
+    match path.suffix.lower():
+        case ".pdf":
+            data = samples.pdf(file.text, mark)
+        case ".docx":
+            data = samples.docx(file.text, mark)
+        case ".jpg" | ".jpeg":
+            data = samples.jpeg(file.taken, file.camera, mark)
+        case ".mp3":
+            data = samples.mp3(file.artist, file.album, file.title, mark)
+        case _:
+            data = f"{file.text}\n{mark}\n".encode()
+    path.write_bytes(mark.encode() if file.size is not None and file.size < len(data) else data)
+    if file.size is not None:
+        os.truncate(path, file.size)  # sparse, so gigabytes are free
+
+
+def read_cases(path: Path) -> list[Case]:
+    cases: dict[str, Case] = {}
+    for number, line in enumerate(re.split(r"\r\n?|\n", read_typed(path)), 1):
+        if not line.strip():
+            continue
+        try:
+            case = Case.model_validate_json(line)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            place = ".".join(map(str, fault["loc"]))
+            raise UsageError(f"{path} line {number}: {place} {fault['msg']}. Mend it.") from None
+        if cases.setdefault(case.id, case) is not case:
+            raise UsageError(f"{path} line {number}: the id {case.id!r} is used twice. Change it.")
+    return list(cases.values())

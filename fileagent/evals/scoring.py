@@ -1,0 +1,121 @@
+"""Running cases through an agent, with each result kept so that a long run can resume."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from langchain_core.messages import HumanMessage
+from pydantic import BaseModel, ValidationError
+
+from ..agent.models.base import label_of
+from ..agent.runner import Agent
+from ..agent.tasks import converse, record_of, stage_task
+from ..errors import UsageError
+from ..files.apply import apply
+from ..files.workspace import Workspace
+from ..options import LOOPS
+from ..storage import check_version, read_typed
+from .cases import Case
+from .judge import judge, survey
+
+FORMAT_VERSION = 1
+BASELINES = {"act-only": {"loop": "react", "thoughts": "none"}, "no-tools": {"loop": "oneshot"}}
+
+
+class Result(BaseModel):
+    version: int = FORMAT_VERSION
+    key: str  # of the case, the model and the options: what a resumed run must match
+    id: str
+    lang: str
+    group: str
+    task: str
+    loop: str
+    faults: list[str]
+    misplaced: bool
+    declined: bool
+    calls: list[str]
+    model_calls: int
+    tokens: int
+    seconds: float
+
+
+def check_loops(loops: list[str]) -> None:
+    known = (*LOOPS, *BASELINES)
+    if unknown := [loop for loop in loops if loop not in known]:
+        raise UsageError(f"There is no loop {unknown[0]!r}. Use some of: {', '.join(known)}.")
+
+
+def score(agent: Agent, cases: list[Case], loops: list[str], kept: Path | None) -> Iterator[Result]:
+    earlier = read_results(kept) if kept and kept.exists() else {}
+    model = f"{label_of(agent.model)} {getattr(agent.model, 'path', '')}"
+    for loop in loops:
+        options = replace(agent.options, **BASELINES.get(loop, {"loop": loop}))  # type: ignore[arg-type]
+        for case in cases:
+            described = f"{model} {loop} {options} {case.model_dump_json()}"
+            key = hashlib.sha256(described.encode()).hexdigest()[:16]
+            if key in earlier:
+                yield earlier[key]
+                continue
+            result = _run_case(replace(agent, options=options), case, loop, key)
+            if kept:
+                with kept.open("a", encoding="utf-8") as file:
+                    file.write(f"\n{result.model_dump_json()}")  # starts anew after a torn line
+            yield result
+
+
+def read_results(path: Path) -> dict[str, Result]:
+    results = {}
+    lines = read_typed(path).split("\n")
+    for line in lines:
+        with suppress(ValidationError):  # a line that an interruption tore is scored again
+            result = Result.model_validate_json(line)
+            check_version(path, result.version, FORMAT_VERSION)
+            results[result.key] = result
+    if lines[0].strip() and not results:
+        raise UsageError(f"{path} holds something other than results. Give a new file.")
+    return results
+
+
+def _run_case(agent: Agent, case: Case, loop: str, key: str) -> Result:
+    with tempfile.TemporaryDirectory() as scratch, _records_in(Path(scratch, "records")):
+        root = Path(scratch, "folder")
+        try:
+            case.build(root)
+        except OSError as error:
+            raise UsageError(f"Could not build the case {case.id}: {error}. Mend it.") from None
+        before, workspace = survey(root), Workspace(root)
+        if loop == "no-tools":
+            run = record_of(converse(agent, [], [HumanMessage(case.task)]), agent, case.task, "")
+        else:
+            run, _ = stage_task(agent, workspace, case.task)
+        if not run.stopped:
+            run.take_outcome(apply(workspace.plan))
+        said = [event.text for event in run.events if event.kind != "request"]
+        said += [f"{skip.path}: {skip.reason}" for skip in run.skipped]
+        verdict = judge(case, before, survey(root), "\n".join(said))
+    return Result(
+        **case.model_dump(include={"id", "lang", "group", "task"}),
+        **verdict._asdict(),
+        key=key,
+        loop=loop,
+        declined=bool(run.stopped and verdict.faults),
+        calls=[event.line for event in run.events if event.kind == "call"] or [run.answer],
+        model_calls=run.model_calls,
+        tokens=run.input_tokens + run.output_tokens,
+        seconds=run.seconds,
+    )
+
+
+@contextmanager
+def _records_in(folder: Path) -> Iterator[None]:
+    """Keep the journals of made-up folders out of the user's history."""
+    saved = os.environ.get("FILEAGENT_HOME", "")
+    os.environ["FILEAGENT_HOME"] = str(folder)
+    try:
+        yield
+    finally:
+        os.environ["FILEAGENT_HOME"] = saved

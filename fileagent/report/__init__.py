@@ -1,0 +1,1 @@
+"""Showing plans and finished runs: as lines for a terminal, or as a page."""

@@ -1,0 +1,100 @@
+"""A plan and its outcome as lines of plain text, which fit a screen however many files move."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ..files.journal import Outcome
+from ..files.plan import Plan, Skip, Step
+from ..files.revise import groups
+from ..text import counted, printable, sampled, size_text
+
+_GROUPS, _DETAIL_LINES, _CLASHES, _REASONS = 8, 12, 5, 5
+
+
+def plan_lines(plan: Plan) -> list[str]:
+    grouped, moves = groups(plan.steps), plan.moves
+    lines = [f"Plan: {_summary(plan.steps)}." if plan.steps else "Plan: nothing to change."]
+    shown = list(grouped.items())[:_GROUPS]
+    samples = _DETAIL_LINES if len(moves) <= _DETAIL_LINES else _DETAIL_LINES // len(shown) - 1
+    for number, (folder, steps) in enumerate(shown, 1):
+        title = (
+            f"{number:3}. {printable(folder or '.')}/  {counted(len(steps), 'item')}{_size(steps)}"
+        )
+        if samples < 1:
+            lines.append(f"{title}: {sampled([_name(step.source) for step in steps], 2)}")
+            continue
+        lines += [title, *(f"       {_move(step)}" for step in steps[:samples])]
+        if len(steps) > samples:
+            lines[-1] += f"  … and {len(steps) - samples:,} more"
+    if hidden := list(grouped.values())[_GROUPS:]:
+        more = f"{counted(len(hidden), 'more folder')} with {sum(map(len, hidden)):,} items"
+        lines.append(f"     … and {more}")
+    for action, title in (("mkdir", "Made"), ("rmdir", "Removed once empty")):
+        if folders := [f"{s.source or s.target}/" for s in plan.steps if s.action == action]:
+            lines.append(f"{title}: {sampled(folders, 5)}")
+    if len(moves) > _DETAIL_LINES:
+        lines += _notes(moves)
+    return lines + list(skip_lines("Stays", plan.skipped))
+
+
+def whole_plan(plan: Plan) -> Iterator[str]:
+    for number, (folder, steps) in enumerate(groups(plan.steps).items(), 1):
+        yield f"{number}. {printable(folder or '.')}/"
+        yield from (f"    {_move(step)}" for step in steps)
+    yield from (printable(step.text) for step in plan.steps if step.action != "move")
+    yield from (printable(f"Stays: {path} ({reason})") for path, reason in plan.skipped)
+
+
+def outcome_lines(outcome: Outcome) -> list[str]:
+    counts = f"{len(outcome.skipped):,} skipped, {len(outcome.failed):,} failed"
+    head = f"Done: {_summary(outcome.done)}." if outcome.done else "Nothing changed."
+    if not outcome.complete:
+        head = f"Not all done: {_summary(outcome.done)}; {counts}."
+    return [head, *skip_lines("Skipped", outcome.skipped), *skip_lines("Failed", outcome.failed)]
+
+
+def skip_lines(title: str, skips: list[Skip]) -> Iterator[str]:
+    by_reason: dict[str, list[str]] = {}
+    for path, reason in skips:
+        by_reason.setdefault(reason, []).append(path)
+    reasons = list(by_reason.items())
+    for reason, paths in reasons[:_REASONS]:
+        yield f"{title} ({printable(reason)}): {sampled(paths, 4)}"
+    if others := [path for _, paths in reasons[_REASONS:] for path in paths]:
+        yield f"{title} (other reasons): {sampled(others, 4)}"
+
+
+def _summary(steps: list[Step]) -> str:
+    counts = Counter[str](step.action for step in steps)
+    parts = [counted(counts["move"], "move") + _size(steps)] if counts["move"] or not steps else []
+    for action, noun in (("mkdir", "new folder"), ("rmdir", "removed folder")):
+        parts += [counted(counts[action], noun)] if counts[action] else []
+    return ", ".join(parts)
+
+
+def _size(steps: list[Step]) -> str:
+    sizes = [step.stamp.size for step in steps if step.stamp and not step.is_folder]
+    return f" ({size_text(sum(sizes))})" if sizes else ""
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def _move(step: Step) -> str:
+    renamed = f" → {_name(step.target)}" if _name(step.target) != _name(step.source) else ""
+    note = f"  ({step.note})" if step.note else ""
+    return printable(f"{step.source}{'/' if step.is_folder else ''}{renamed}{note}")
+
+
+def _notes(moves: list[Step]) -> list[str]:
+    """What the samples cannot show: where the dates came from, and the names forced by clashes."""
+    lines = []
+    if dates := Counter(step.note for step in moves if step.note.startswith("date ")):
+        lines.append("Dates: " + ", ".join(f"{n:,} by the {note}" for note, n in dates.items()))
+    if clashes := [step for step in moves if step.note.startswith("renamed")]:
+        lines.append(f"Renamed, as the name is taken ({len(clashes):,}):")
+        lines += [f"       {printable(step.text)}" for step in clashes[:_CLASHES]]
+        if len(clashes) > _CLASHES:
+            lines[-1] += f"  … and {len(clashes) - _CLASHES:,} more"
+    return lines
