@@ -1,0 +1,109 @@
+"""Train the adapter: python -m scripts.training.train FOLDER --steps N
+
+The same command resumes from the last checkpoint in FOLDER.
+"""
+
+import argparse
+import itertools
+import random
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
+from torch import Tensor
+
+from fileagent.agent.models.builtin.weights import base_folder
+
+from .examples import Line, examples, read_lines
+from .network import Network
+
+Batch = tuple[Tensor, Tensor]  # tokens, and which of them are learned
+BATCH_TOKENS, BATCHES_PER_STEP, MAX_TOKENS = 150, 4, 170
+STEPS_PER_CHUNK = 25  # a chunk is sorted by length, and ends with a checkpoint
+WARM_UP = 20
+
+
+def batches(lines: list[Line], seed: int, base: Path) -> Iterator[Batch]:
+    """Batches of like length, so that little is padding."""
+    tokenizer = Tokenizer.from_file(str(base / "tokenizer.json")).compile()
+    stream, rng = examples(lines, seed), random.Random(seed)
+    while True:
+        rows = [
+            [(token, learned) for text, learned in pieces for token in tokenizer.encode(text).ids]
+            for pieces in itertools.islice(stream, 300)
+        ]
+        groups: list[list[list[tuple[int, bool]]]] = [[]]
+        for row in sorted((row for row in rows if len(row) <= MAX_TOKENS), key=len):
+            if groups[-1] and (len(groups[-1]) + 0.5) * len(row) > BATCH_TOKENS:
+                groups.append([])
+            groups[-1].append(row)
+        for group in rng.sample(groups, len(groups)):
+            table = torch.tensor(
+                [row + [(0, False)] * (len(group[-1]) - len(row)) for row in group]
+            )
+            yield table[..., 0], table[..., 1].bool()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--steps", type=int, required=True)
+    parser.add_argument("--rate", type=float, default=6e-4)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--start-from", type=Path, help="an adapter to train further")
+    parser.add_argument("--threads", type=int, default=2)
+    options = parser.parse_args()
+
+    # A batch per thread: torch's own threads wait for each other at every small operation.
+    torch.set_num_threads(1)
+    torch.manual_seed(options.seed)
+    base, checkpoint = base_folder(), options.folder / "checkpoint.pt"
+    network = Network(base)
+    weights = list(network.parameters())
+    optimizer = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=0, fused=True)
+    first = 0
+    if checkpoint.exists():
+        first, adapter, state = torch.load(checkpoint)
+        network.load_state_dict(adapter)
+        optimizer.load_state_dict(state)
+    elif options.start_from:
+        network.load_state_dict(load_file(options.start_from))
+    options.folder.mkdir(parents=True, exist_ok=True)
+
+    def gradients(batch: Batch) -> tuple[float, tuple[Tensor, ...]]:
+        loss = network.loss(*batch)
+        return loss.item(), torch.autograd.grad(loss, weights)
+
+    stream = batches(read_lines(), options.seed + first, base)
+    losses, rows, started = 0.0, 0, time.monotonic()
+    with ThreadPoolExecutor(options.threads) as pool:
+        for step in range(first + 1, options.steps + 1):
+            work = list(itertools.islice(stream, BATCHES_PER_STEP))
+            results = list(pool.map(gradients, work))
+            for weight, *parts in zip(weights, *(grads for _, grads in results), strict=True):
+                weight.grad = sum(parts[1:], parts[0]).contiguous()
+            torch.nn.utils.clip_grad_norm_(weights, 10)
+            share = min(step / WARM_UP, 1, (options.steps + 1 - step) / (0.7 * options.steps))
+            optimizer.param_groups[0]["lr"] = options.rate * share
+            optimizer.step()
+            losses += sum(loss for loss, _ in results)
+            rows += sum(len(tokens) for tokens, _ in work)
+            if step % STEPS_PER_CHUNK == 0 or step == options.steps:
+                seconds = time.monotonic() - started
+                print(
+                    f"step {step}: loss {losses / rows:.3f} an example, {rows} in {seconds:.0f} s"
+                )
+                losses, rows, started = 0.0, 0, time.monotonic()
+                adapter, partial = network.state_dict(), options.folder / "partial"
+                torch.save((step, adapter, optimizer.state_dict()), partial)
+                partial.replace(checkpoint)
+                save_file({name: tensor.half() for name, tensor in adapter.items()}, partial)
+                partial.replace(options.folder / "adapter.safetensors")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,134 @@
+"""A folder in which a sentence makes sense, now and then with something amiss."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from fileagent.agent.models.builtin import notation
+from fileagent.files.names import split_name
+from fileagent.tools import Call
+
+from .filling import Filler, pick
+
+
+class World:
+    def __init__(self, root: Path, filler: Filler, sentence: str, disturbed: bool) -> None:
+        self._root, self._filler, self._rng = root, filler, filler.rng
+        self._sentence, self._disturbed = sentence, disturbed
+        self._actual: dict[str, str] = {}  # a name as it is said, and as the folder has it
+        self._produced: set[str] = set()
+        self.expects_error = False
+
+    def prepare(self, replies: list[list[str]]) -> list[list[Call]]:
+        """Make what the calls need, and return them with the names that the folder has."""
+        if replies[0][0] in notation.ANSWERS:
+            self._make_bystanders()
+            return []
+        for name in self._produced - {""}:  # renamed in the turn before
+            if split_name(name)[1]:
+                self._make(name)
+        self._disturbed &= len(replies) == 1
+        calls = [[call for line in reply for call in self._calls(line)] for reply in replies]
+        self._make_bystanders()
+        return calls
+
+    def _calls(self, line: str) -> list[Call]:
+        verb, fields = notation.fields_of(line)
+        if verb == "read":
+            self.expects_error = True  # these files hold plain text, whatever their extension
+            return [notation.read(f"read {self._file(fields[0][1], '')}")]
+        if verb != "file":
+            fields = [(key, self._value(key, value)) for key, value in fields]
+            text = "| ".join(f"{key} {value}".strip() for key, value in fields)
+            return [notation.read(text if text.startswith(verb) else f"{verb} {text}".strip())]
+        given = dict(fields)
+        folder = self._folder(given["in"]) if "in" in given else ""
+        sources = [self._file(value, folder) for key, value in fields if key == "file"]
+        rest = f"| to {self._value('to', given['to'])}" if "to" in given else ""
+        rest += f"| as {given['as']}" if "as" in given else ""
+        self._produced.add(given.get("as", ""))
+        self._produced.add(given.get("as", "") + split_name(sources[0])[1])
+        if "to" in given and "as" not in given and self._chance(0.01):
+            self._make(f"{self._value('to', given['to'])}/{sources[0].rpartition('/')[2]}")
+            self.expects_error = True
+        return [notation.read(f"file {source}{rest}") for source in sources]
+
+    def _value(self, key: str, value: str) -> str:
+        if key in ("in", "merge", "topic"):
+            return self._folder(value)
+        if key != "to":
+            return value
+        fixed = re.sub(r"/?[^/]*\{.*", "", value).rstrip("/")
+        if fixed in ("", ".", "_Trash") or split_name(fixed)[1] or fixed in self._produced:
+            return value
+        if fixed not in self._actual and self._rng.random() < 0.5:
+            self._actual[fixed] = fixed  # a folder that is not there yet
+        return (self._actual.get(fixed) or self._folder(fixed)) + value[len(fixed) :].rstrip("/")
+
+    def _folder(self, said: str) -> str:
+        said = said.rstrip("/")
+        if said not in self._actual:
+            actual = said
+            if said.islower() and self._chance(0.3):
+                actual = said.title()
+            elif "/" not in said and self._chance(0.04):
+                actual = f"{self._filler.name('folders')}/{said}"
+            self._actual[said] = actual
+        if said not in self._produced:
+            self._make(self._actual[said] + "/")
+        return self._actual[said]
+
+    def _file(self, said: str, folder: str) -> str:
+        path = f"{folder}/{said}" if folder else said
+        if said in self._produced or path in self._actual:
+            return self._actual.get(path, path)
+        self._actual[path] = path
+        stem, ext = split_name(said)
+        if not ext:
+            slots = {value: key for key, (_, value) in self._filler.values.items()}
+            is_folder = re.search("folder|director|文件夹|目录", self._sentence, re.IGNORECASE)
+            slot = slots.get(said, "src" if is_folder or self._rng.random() < 0.4 else "loose")
+            if not slot.startswith("loose"):
+                self._make(path + "/")
+                return path
+            stored = said.replace(" ", pick(self._rng, " |_|-")) + pick(self._rng, "||_2024| v2")
+            self._make(path.removesuffix(said) + stored + pick(self._rng, ".pdf|.docx|.xlsx|.jpg"))
+        elif self._chance(0.05):
+            self.expects_error = True
+        elif len(stem) > 6 and stem.isascii() and stem[-3].isalpha() and self._chance(0.08):
+            self._make(path.removesuffix(said) + stem[:-3] + stem[-2:] + ext)
+            self.expects_error = True
+        else:
+            if path == said and "/" not in said and self._chance(0.1):
+                path = f"{self._filler.name('folders')}/{said}"
+            elif path != said and self._chance(0.15):
+                self._make(said)  # a namesake at the top, which is not the one meant
+            elif said.islower() and "/" not in said and self._chance(0.06):
+                path = path.removesuffix(said) + stem.title() + ext
+            self._actual[f"{folder}/{said}" if folder else said] = path
+            self._make(path)
+        return path
+
+    def _make_bystanders(self) -> None:
+        """Entries that the sentence mentions and the calls do not touch."""
+        for key, (said, value) in self._filler.values.items():
+            known = any(value in name for name in (*self._actual, *self._produced))
+            if known:
+                continue
+            if key.startswith(("file", "src")):
+                self._make(value + ("/" if key.startswith("src") else ""))
+            elif key.startswith(("type", "what", "word", "topic")) and self._rng.random() < 0.08:
+                self._make(said.rpartition("/")[2].title().strip(". ") + "/")
+        self._make("sample 1.txt")
+
+    def _chance(self, share: float) -> bool:
+        return self._disturbed and self._rng.random() < share
+
+    def _make(self, path: str) -> None:
+        full = self._root / path
+        if ".." in full.parts or not full.is_relative_to(self._root):
+            return
+        with suppress(OSError):
+            (full if path.endswith("/") else full.parent).mkdir(parents=True, exist_ok=True)
+            if not path.endswith("/"):
+                full.write_text("Sample text")
