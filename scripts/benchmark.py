@@ -1,0 +1,185 @@
+"""Whole-process times and memory, against the targets. Run it through scripts/benchmark."""
+
+import argparse
+import json
+import os
+import random
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from fileagent.evals.cases import SUITE, read_cases
+from fileagent.evals.samples import jpeg
+from fileagent.files.demo import snapshot
+from fileagent.rules import Rule, save_rule
+from fileagent.tools import Call
+
+FILEAGENT = [sys.executable, "-m", "fileagent"]
+SENTENCE = "give each extension its own folder"
+EXTENSIONS = "pdf jpg png txt docx xlsx mp3 mp4 zip csv".split()
+Builder = Callable[[Path], None]
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def mixed(count: int) -> Builder:
+    def build(root: Path) -> None:
+        for number in range(count):
+            (root / f"file{number}.{EXTENSIONS[number % 10]}").touch()
+
+    return build
+
+
+def with_copies(root: Path) -> None:
+    """10,000 files of 1 to 8 KB, a tenth of them copies."""
+    rng = random.Random(1)
+    for number in range(9000):
+        data = rng.randbytes(rng.randint(1000, 8000))
+        for name in ["", " copy"][: 1 + (number < 1000)]:
+            (root / f"file{number}{name}.bin").write_bytes(data)
+
+
+def photos(root: Path) -> None:
+    for number in range(2000):
+        picture = jpeg(datetime(2010 + number % 12, 6, 1, 12), "Canon", str(number))
+        (root / f"photo{number}.jpg").write_bytes(picture)
+
+
+def timed(command: list[str]) -> Timing:
+    """The kernel's figure for peak memory covers the whole process."""
+    with tempfile.TemporaryFile() as output:
+        started = time.perf_counter()
+        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output)
+        usage = os.wait4(process.pid, 0)[2]
+        seconds = time.perf_counter() - started
+        output.seek(0)
+        unit = 1e6 if sys.platform == "darwin" else 1e6 / 1024
+        return Timing(seconds, usage.ru_maxrss / unit, output.read(10_000).decode(errors="replace"))
+
+
+class Bench:
+    def __init__(self, scratch: Path, organize: str, repeats: int) -> None:
+        self.root, self.config = scratch / "folder", scratch / "organize.yaml"
+        self.organize, self.repeats, self.missed = organize, repeats, 0
+
+    def fresh(self, build: Builder) -> None:
+        shutil.rmtree(self.root, ignore_errors=True)
+        self.root.mkdir()
+        build(self.root)
+        os.sync()
+
+    def median(self, build: Builder, command: list[str], moved: int) -> Timing:
+        timings = []
+        for _ in range(self.repeats):
+            self.fresh(build)
+            timings.append(timed(command))
+            filed = sum("/" in path and path[-1] != "/" for path in snapshot(self.root))
+            assert filed == moved, f"{command} filed {filed} of {moved}: {timings[-1].output}"
+        return sorted(timings)[len(timings) // 2]
+
+    def rule(self, build: Builder, moved: int, **arguments: object) -> Timing:
+        save_rule(Rule("bench", "", [Call("move_files", arguments)]))
+        command = [*FILEAGENT, "rules", "run", "bench", "--dir", str(self.root), "--yes"]
+        return self.median(build, command, moved)
+
+    def sentence(self, count: int) -> Timing:
+        command = [*FILEAGENT, "--dir", str(self.root), "--yes", "--json", SENTENCE]
+        return self.median(mixed(count), command, count)
+
+    def peer(self, build: Builder, moved: int, filters: list[object], folder: str) -> Timing:
+        """organize has no jail, so it gets an absolute destination, and its dry run is read."""
+        rule = {"locations": str(self.root), "filters": filters}
+        rule["actions"] = [{"move": f"{self.root}/{folder}/"}]
+        self.config.write_text(json.dumps({"rules": [rule]}))
+        self.fresh(build)
+        command = [self.organize, "sim", "--format=jsonl", str(self.config)]
+        dry_run = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        targets = re.findall(r'"Move to ([^"]*)"', dry_run)
+        assert len(targets) == moved and all(t.startswith(f"{self.root}/") for t in targets)
+        command = [self.organize, "run", "--format=errorsonly", str(self.config)]  # its fastest
+        return self.median(build, command, moved)
+
+    def report(self, job: str, figures: str, met: bool) -> None:
+        self.missed += not met
+        print(f"{'met   ' if met else 'MISSED'} {job}: {figures}", flush=True)
+
+    def against(self, job: str, ours: Timing, theirs: Timing, least: float) -> None:
+        ratio = theirs.seconds / ours.seconds
+        figures = f"{ours.seconds:.2f} s, organize {theirs.seconds:.2f} s, {ratio:.1f}×"
+        self.report(job, f"{figures} (target {least}×)", ratio >= least)
+
+
+def sorting(bench: Bench) -> None:
+    theirs = bench.peer(mixed(10_000), 10_000, ["extension"], "{extension}")
+    bench.against(
+        "10,000 by extension, rule", bench.rule(mixed(10_000), 10_000, to="{ext}"), theirs, 4
+    )
+    bench.against("10,000 by extension, sentence", bench.sentence(10_000), theirs, 1)
+
+
+def contents(bench: Bench) -> None:
+    theirs = bench.peer(with_copies, 1000, ["duplicate"], "Copies")
+    ours = bench.rule(with_copies, 1000, duplicates=True, to="Copies")
+    bench.against("duplicates among 10,000", ours, theirs, 2)
+    theirs = bench.peer(photos, 2000, ["exif"], "{exif.exif.datetimeoriginal.year}")
+    bench.against("2,000 photos by year", bench.rule(photos, 2000, to="{year}"), theirs, 2)
+
+
+def scale(bench: Bench) -> None:
+    small, large = (bench.rule(mixed(count), count, to="{ext}") for count in (10_000, 100_000))
+    ratio = large.seconds / small.seconds
+    bench.report(
+        "100,000 files", f"{large.seconds:.1f} s, {ratio:.1f}× 10,000 (target 12×)", ratio <= 12
+    )
+    bench.report("their memory", f"{large.megabytes:.0f} MB (target 300)", large.megabytes < 300)
+    calls = []
+    for count in (100, 100_000):
+        bench.fresh(mixed(count))
+        command = [*FILEAGENT, "--dir", str(bench.root), "--json", SENTENCE]
+        calls.append(json.loads(subprocess.check_output(command))["model_calls"])
+    bench.report("their model calls", f"{calls[1]}, and {calls[0]} for 100", calls[0] == calls[1])
+
+
+def model(bench: Bench) -> None:
+    ours, imports = [], []
+    for case in read_cases(SUITE)[::8]:
+        bench.fresh(case.build)
+        ours.append((timed([*FILEAGENT, "--dir", str(bench.root), "--yes", case.task]), case.group))
+        imports.append(timed([sys.executable, "-c", "import langchain.agents"]).seconds)
+    seconds, base = statistics.median(t.seconds for t, _ in ours), statistics.median(imports)
+    figures = f"{seconds:.2f} s, {seconds / base:.1f}× the import's {base:.2f} s (target 3×)"
+    bench.report("median task", figures, seconds <= 3 * base)
+    peak = max(timing.megabytes for timing, group in ours if group != "meaning")
+    bench.report("peak memory", f"{peak:.0f} MB (target 1,500)", peak < 1500)
+
+
+def main() -> int:
+    jobs = {job.__name__: job for job in (sorting, contents, scale, model)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("jobs", nargs="*", help=", ".join(jobs))
+    parser.add_argument("--organize", required=True)
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ |= {"FILEAGENT_HOME": f"{scratch}/home", "MODEL": "builtin"}
+        bench = Bench(Path(scratch).resolve(), options.organize, options.repeats)
+        timed(FILEAGENT)  # fetches the model, and warms the disk's cache
+        for name in options.jobs or jobs:
+            jobs[name](bench)
+    return int(bench.missed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
