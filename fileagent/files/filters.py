@@ -92,7 +92,8 @@ def _folded(texts: list[str]) -> tuple[str, ...]:
 
 def _holds(name: str, text: str) -> bool:
     if "*" not in text and "?" not in text:
-        return text in name
+        # A space typed between words stands for whatever joins them in the name.
+        return text in name or (" " in text.strip() and text in re.sub("[_.-]", " ", name))
     pattern = text.replace("[", "[[]")  # brackets are common in names, so they stay literal
     return fnmatch.fnmatchcase(name, pattern) or fnmatch.fnmatchcase(split_name(name)[0], pattern)
 

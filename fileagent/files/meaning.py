@@ -20,6 +20,7 @@ from .workspace import Entry, Workspace
 
 MAX_FILES = 20_000
 _EXCERPT_CHARACTERS, _CHUNK, _SAMPLES_PER_FOLDER = 300, 256, 10
+_A_WORD = re.compile(r"[^\W\d_]{2}|[\u3400-\u9fff]")
 # A likeness means little alone, so a topic has to beat these everyday ones.
 _EVERYDAY = (
     "work|business|money and banking|tax|insurance|bills|shopping|legal contracts|"
@@ -40,7 +41,9 @@ def about(workspace: Workspace, files: list[Entry], topic: str) -> tuple[list[En
     everyday = _centred(_everyday())
     rivals = everyday[everyday @ wanted < _SAME_TOPIC]
     scores = vectors @ wanted - _RIVAL_WEIGHT * (vectors @ rivals.T).max(axis=1)
-    scored = list(zip(files, scores, strict=True))
+    scored = [
+        (f, s) for f, s, known in zip(files, scores, vectors.any(axis=1), strict=True) if known
+    ]
     return [f for f, s in scored if s > _CLEAR], [f for f, s in scored if _DOUBTFUL < s <= _CLEAR]
 
 
@@ -95,14 +98,16 @@ def _file_vectors(workspace: Workspace, files: list[Entry]) -> Floats:
         return f"{name}. {excerpt}" if excerpt else name
 
     for first in range(0, len(files), _CHUNK):
-        parts.append(_vectors([described(entry) for entry in files[first : first + _CHUNK]]))
+        texts = [described(entry) for entry in files[first : first + _CHUNK]]
+        has_words = np.array([bool(_A_WORD.search(text)) for text in texts], np.float32)
+        parts.append(_vectors(texts) * has_words[:, None])  # "k2_x9" is like nothing
         workspace.progress("Judging", min(first + _CHUNK, len(files)), len(files))
     return np.concatenate(parts)
 
 
 def _words(name: str) -> str:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    return re.sub(r"[\W_\d]+", " ", spaced).strip().lower() or "untitled file"
+    return re.sub(r"[\W_\d]+", " ", spaced).strip().lower()
 
 
 @functools.cache

@@ -1,12 +1,14 @@
-"""List the lines of phrasings/ that give no example: python -m scripts.training.check"""
+"""List the lines of phrasings/ that give no example: python -m scripts.training.check [FILE]"""
 
 import random
+import sys
 
 from .examples import Rejected, make_example, read_lines
 
 
 def main() -> None:
-    rng, lines, bad = random.Random(0), read_lines(), 0
+    lines = [line for line in read_lines() if line.source.startswith("".join(sys.argv[1:2]))]
+    rng, bad = random.Random(0), 0
     for line in lines:
         for attempt in range(3):  # one unlucky filling is no fault of the line
             try:

@@ -25,6 +25,7 @@ Batch = tuple[Tensor, Tensor]  # tokens, and which of them are learned
 BATCH_TOKENS, BATCHES_PER_STEP, MAX_TOKENS = 150, 4, 170
 STEPS_PER_CHUNK = 25  # a chunk is sorted by length, and ends with a checkpoint
 WARM_UP = 20
+AVERAGED_STEPS = 40  # small batches make any one step noisy, so the adapter is a running average
 
 
 def batches(lines: list[Line], seed: int, base: Path) -> Iterator[Batch]:
@@ -52,7 +53,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--steps", type=int, required=True)
-    parser.add_argument("--rate", type=float, default=6e-4)
+    parser.add_argument("--rate", type=float, default=5e-4)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--start-from", type=Path, help="an adapter to train further")
     parser.add_argument("--threads", type=int, default=2)
@@ -72,6 +73,7 @@ def main() -> None:
         optimizer.load_state_dict(state)
     elif options.start_from:
         network.load_state_dict(load_file(options.start_from))
+    average = {name: tensor.clone() for name, tensor in network.state_dict().items()}
     options.folder.mkdir(parents=True, exist_ok=True)
 
     def gradients(batch: Batch) -> tuple[float, tuple[Tensor, ...]]:
@@ -87,9 +89,11 @@ def main() -> None:
             for weight, *parts in zip(weights, *(grads for _, grads in results), strict=True):
                 weight.grad = sum(parts[1:], parts[0]).contiguous()
             torch.nn.utils.clip_grad_norm_(weights, 10)
-            share = min(step / WARM_UP, 1, (options.steps + 1 - step) / (0.7 * options.steps))
+            share = min(step / WARM_UP, (options.steps + 1 - step) / options.steps)
             optimizer.param_groups[0]["lr"] = options.rate * share
             optimizer.step()
+            for name, tensor in network.state_dict().items():
+                average[name].lerp_(tensor, 1 / AVERAGED_STEPS)
             losses += sum(loss for loss, _ in results)
             rows += sum(len(tokens) for tokens, _ in work)
             if step % STEPS_PER_CHUNK == 0 or step == options.steps:
@@ -101,7 +105,7 @@ def main() -> None:
                 adapter, partial = network.state_dict(), options.folder / "partial"
                 torch.save((step, adapter, optimizer.state_dict()), partial)
                 partial.replace(checkpoint)
-                save_file({name: tensor.half() for name, tensor in adapter.items()}, partial)
+                save_file({name: tensor.half() for name, tensor in average.items()}, partial)
                 partial.replace(options.folder / "adapter.safetensors")
 
 

@@ -71,7 +71,9 @@ class World:
             actual = said
             if said.islower() and self._chance(0.3):
                 actual = said.title()
-            elif "/" not in said and self._chance(0.04):
+            elif re.fullmatch("[A-Za-z ]{3,}[a-rt-z]", said) and self._chance(0.04):
+                actual = said + "s"
+            elif "/" not in said and self._chance(0.03):
                 actual = f"{self._filler.name('folders')}/{said}"
             self._actual[said] = actual
         if said not in self._produced:

@@ -1,0 +1,32 @@
+"""Draw docs/compare.svg from a real run of the built-in model: python scripts/make_picture.py"""
+
+import io
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from rich.console import Console
+
+import fileagent
+from fileagent.files.demo import template_folder
+from fileagent.report.side_by_side import side_by_side
+
+WIDTH = 92
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:  # the whole demo would not fit a README
+        shutil.copytree(template_folder() / "inbox", Path(scratch, "inbox"))
+        comparison = fileagent.compare("move my trip plan to archive", scratch)
+    comparison.runs[0].root = "demo"
+    console = Console(record=True, width=WIDTH, file=io.StringIO(), force_terminal=True)
+    for part in side_by_side(comparison, WIDTH, requests=False):
+        console.print(part)
+    picture = console.export_svg(title="fileagent compare", unique_id="compare")
+    picture = re.sub(r"@font-face \{.*?\}\s*", "", picture, flags=re.DOTALL)  # they are fetched
+    (Path(__file__).parents[1] / "docs/compare.svg").write_text(picture, "utf-8")
+
+
+if __name__ == "__main__":
+    main()

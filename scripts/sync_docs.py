@@ -1,0 +1,71 @@
+"""Fill the generated blocks of docs/ from the code: python scripts/sync_docs.py"""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+
+from fileagent.cli import commands
+from fileagent.files.selection import Selection, SetMove
+from fileagent.tools import TOOLS
+
+ROOT = Path(__file__).parents[1]
+BLOCK = re.compile(r"(<!-- (?!end)(.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def source(path: str, name: str = "") -> str:
+    """One definition, or else all that follows a file's imports."""
+    text = (ROOT / path).read_text("utf-8")
+    nodes, lines = ast.parse(text).body, text.splitlines()
+    if name:
+        node = next(node for node in nodes if getattr(node, "name", "") == name)
+        lines = lines[node.lineno - 1 : node.end_lineno]
+    else:
+        imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+        lines = lines[imports[-1].end_lineno :]
+    return f"```python\n# {path}\n" + "\n".join(lines).strip() + "\n```"
+
+
+def helps(command: click.Command, context: click.Context) -> Iterator[str]:
+    for name, child in getattr(command, "commands", {}).items():
+        inner = click.Context(child, context, name, terminal_width=100)
+        if not isinstance(child, click.Group):
+            title = inner.command_path.removeprefix("fileagent ")
+            yield f"### {title}\n\n```text\n{child.get_help(inner)}\n```"
+        yield from helps(child, inner)
+
+
+def table(heading: str, rows: Iterable[tuple[str, str | None]]) -> str:
+    lines = (f"| `{name}` | {text} |" for name, text in rows)
+    return "\n".join([f"| {heading} | meaning |", "| --- | --- |", *lines])
+
+
+def generated(marker: str) -> str:
+    if marker.startswith("source: "):
+        return source(*marker.split()[1:])
+    if marker == "commands":
+        return "\n\n".join(helps(commands, click.Context(commands, info_name="fileagent")))
+    if marker == "tools":
+        rows = []
+        for name, tool in TOOLS.items():
+            fields = list(tool.arguments.model_fields)
+            arguments = ", ".join(fields) if len(fields) < 4 else "path, …"
+            rows.append((f"{name}({arguments})", tool.description))
+        return table("tool", rows)
+    selecting = marker == "selection"
+    fields = SetMove.model_fields.items()
+    chosen = (
+        (n, f.description or "") for n, f in fields if (n in Selection.model_fields) == selecting
+    )
+    return table("argument", ((name, text.partition(" Fields:")[0]) for name, text in chosen))
+
+
+def synced(page: Path) -> str:
+    return BLOCK.sub(lambda m: f"{m[1]}{generated(m[2])}\n{m[3]}", page.read_text("utf-8"))
+
+
+if __name__ == "__main__":
+    for page in ROOT.glob("docs/**/*.md"):
+        page.write_text(synced(page), "utf-8")
