@@ -1,5 +1,6 @@
 """The Python API. `fileagent.__all__` names all of it, and docs/api.md describes it."""
 
+import dataclasses
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -73,7 +74,7 @@ def apply(planned: Run) -> Run:
         raise UsageError("This run holds no plan: it was applied or loaded. Run the task again.")
     if planned.stopped:
         raise FileagentError(f"The run did not finish, as {planned.stopped}. Run it again.")
-    done = planned.model_copy()
+    done = dataclasses.replace(planned)
     done.take_outcome(applying.apply(plan, planned.task))
     return done
 

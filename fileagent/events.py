@@ -1,19 +1,19 @@
 """What happens during a run, as plain records that can be shown, saved and compared."""
 
 import json
+from dataclasses import dataclass, field
 from typing import Any, Literal
-
-from pydantic import BaseModel
 
 from .text import printable
 
 
-class Event(BaseModel):
+@dataclass
+class Event:
     kind: Literal["request", "thought", "call", "result", "error", "notice", "answer"]
     step: int  # the model call that it belongs to, from 1
     text: str = ""
     tool: str = ""
-    arguments: dict[str, Any] = {}
+    arguments: dict[str, Any] = field(default_factory=dict)
 
     @property
     def line(self) -> str:

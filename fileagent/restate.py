@@ -66,7 +66,7 @@ def restate(call: Call, chinese: bool = False) -> str:
 
     if call.name not in (*_SINGLE, "move_files"):
         return call_text(*call)
-    given = TOOLS[call.name].parse(call.arguments).model_dump(exclude_defaults=True)
+    given = TOOLS[call.name].checked(call.arguments)
     if call.name in _SINGLE:
         values = {key: shown(value) for key, value in {"path": ".", **given}.items()}
         name = (

@@ -55,7 +55,7 @@ def save_rule(rule: Rule) -> Path:
 
     blocks = [_HEADER + tomli_w.dumps({"version": FORMAT_VERSION, "task": printable(rule.task)})]
     for call in rule.calls:
-        arguments = TOOLS[call.name].parse(call.arguments).model_dump(exclude_defaults=True)
+        arguments = TOOLS[call.name].checked(call.arguments)
         blocks.append("[[calls]]\n" + tomli_w.dumps({"tool": call.name, **arguments}))
     write_file(rule_path(rule.name), "\n".join(blocks))
     return rule_path(rule.name)
@@ -100,10 +100,7 @@ def _call(table: Any) -> Call:
     name = str(arguments.pop("tool", "")).strip()
     if name not in staging:
         raise ToolError(f"tool must be one of {', '.join(staging)}.")
-    for key, value in arguments.items():
-        if hasattr(value, "isoformat"):  # a date typed without quotes
-            arguments[key] = value.isoformat()
-    TOOLS[name].parse(arguments)
+    TOOLS[name].checked(arguments)
     return Call(name, arguments)
 
 

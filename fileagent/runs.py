@@ -1,11 +1,10 @@
 """The record of one run: what `--json` prints, `--save` keeps and the reports read."""
 
 import json
+from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal
-
-from pydantic import BaseModel
 
 from .events import Event
 from .files.journal import Outcome
@@ -17,18 +16,21 @@ FORMAT_VERSION = 1
 _ACTS = ("call", "result", "error")
 
 
-class Move(BaseModel):
+@dataclass
+class Move:
     source: str
     target: str
     note: str = ""
 
 
-class Skipped(BaseModel):
+@dataclass
+class Skipped:
     path: str
     reason: str
 
 
-class Run(BaseModel):
+@dataclass(kw_only=True)
+class Run:
     """Until it is applied, `moves` and `after` are those of the plan."""
 
     version: int = FORMAT_VERSION
@@ -41,19 +43,21 @@ class Run(BaseModel):
     stopped: str = ""  # why the plan is unfinished and is not applied unasked, if so
     applied: bool = False
     id: str | None = None  # for undo
-    understood: list[str] = []  # each staging call in plain words
-    moves: list[Move] = []
-    skipped: list[Skipped] = []
-    failed: list[Skipped] = []
-    before: list[str] = []
-    after: list[str] = []
+    understood: list[str] = field(default_factory=list)  # each staging call in plain words
+    moves: list[Move] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    failed: list[Skipped] = field(default_factory=list)
+    before: list[str] = field(default_factory=list)
+    after: list[str] = field(default_factory=list)
     model_calls: int = 0
     tool_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
     seconds: float = 0
-    events: list[Event] = []
-    _plan: Plan | None = None  # never saved, so a loaded run cannot be applied
+    events: list[Event] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._plan: Plan | None = None  # never saved, so a loaded run cannot be applied
 
     def take_plan(self, plan: Plan) -> None:
         self._plan = plan
@@ -65,7 +69,7 @@ class Run(BaseModel):
         """Replace what was planned with what the journal says was done."""
         self._take_steps(outcome.done)
         self.applied, self.id = True, outcome.id or None
-        self.skipped += _skipped(outcome.skipped)
+        self.skipped = self.skipped + _skipped(outcome.skipped)
         self.failed = _skipped(outcome.failed)
         self.status = "done" if outcome.complete and self.status != "incomplete" else "incomplete"
 
@@ -96,7 +100,8 @@ class Run(BaseModel):
         return {source: target for target, source in origins.items() if source != target}
 
 
-class Comparison(BaseModel):
+@dataclass(kw_only=True)
+class Comparison:
     version: int = FORMAT_VERSION
     runs: list[Run]
 
@@ -138,10 +143,12 @@ def _skipped(skips: list[Skip]) -> list[Skipped]:
 
 def as_json(result: Run | Comparison) -> str:
     """In ASCII, so that names which are not UTF-8 survive and none can steer a terminal."""
-    data = result.model_dump()
-    if isinstance(result, Comparison):
-        data["same_result"] = result.same_result
-    return json.dumps(data)
+    verdict = {"same_result": result.same_result} if isinstance(result, Comparison) else {}
+    return json.dumps(_public(result) | verdict, default=_public)
+
+
+def _public(record: object) -> dict[str, object]:
+    return {name: value for name, value in vars(record).items() if name[0] != "_"}
 
 
 def save_run(result: Run | Comparison, path: Path) -> None:
@@ -152,7 +159,10 @@ def load_runs(path: Path) -> Comparison:
     """Read what `--save` or `--json` wrote, for one run or several."""
 
     def build(data: dict[str, object]) -> Comparison:
-        comparison = Comparison.model_validate(data if "runs" in data else {"runs": [data]})
+        from pydantic import TypeAdapter
+
+        data = data if "runs" in data else {"runs": [data]}
+        comparison = TypeAdapter(Comparison).validate_python(data)
         if not comparison.runs:
             raise ValueError("it holds no runs")
         return comparison

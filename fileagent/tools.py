@@ -5,18 +5,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pydantic import Field, ValidationError
-
 from .errors import ToolError
 from .files import named_moves
+from .files.arguments import chosen, option, parse, required, schema
 from .files.facts import Facts, Missing, modified_at
 from .files.lookup import existing
 from .files.protected import Guard
 from .files.select import select
-from .files.selection import Arguments, Selection, SetMove, option
+from .files.selection import Selection, SetMove
 from .files.set_moves import move_set
 from .files.workspace import Entry, Workspace
-from .text import counted, printable, printable_lines, quoted, sampled, shortened, size_text
+from .text import counted, printable, printable_lines, quoted, sampled, size_text
 
 # Small enough for the 4,096-token context that some servers cut to without a word.
 LISTED, LISTING_CHARACTERS, SAMPLED, EXCERPT_CHARACTERS = 40, 3000, 5, 1500
@@ -27,35 +26,40 @@ class Call(NamedTuple):
     arguments: dict[str, Any]
 
 
-class MoveFile(Arguments):
-    source: str = Field(description="The file or folder to move.")
-    target: str = Field(description='A folder ending in "/" (made if missing), or a new path.')
+@dataclass
+class MoveFile:
+    source: str = required("The file or folder to move.")
+    target: str = required('A folder ending in "/" (made if missing), or a new path.')
     name: str = option("", "A new name to take in the target folder.")
 
 
-class RenameFile(Arguments):
-    source: str = Field(description="The file or folder to rename.")
-    name: str = Field(description="The new name. A missing extension is kept.")
+@dataclass
+class RenameFile:
+    source: str = required("The file or folder to rename.")
+    name: str = required("The new name. A missing extension is kept.")
 
 
-class MergeFolders(Arguments):
-    source: str = Field(description="The folder to empty and remove.")
-    target: str = Field(description="The folder that takes its contents.")
+@dataclass
+class MergeFolders:
+    source: str = required("The folder to empty and remove.")
+    target: str = required("The folder that takes its contents.")
 
 
-class OnePath(Arguments):
-    path: str
+@dataclass
+class OnePath:
+    path: str = required("From the top of the folder.")
 
 
-class AnyFolder(Arguments):
-    path: str = "."
+@dataclass
+class AnyFolder:
+    path: str = option(".", "From the top of the folder.")
 
 
 def list_files(workspace: Workspace, selection: Selection) -> str:
     """List a folder, or the files that fit some filters, with their exact count and size."""
     found = select(workspace, selection)
     entries, left = list(found.files), found.left
-    if not selection.model_dump(exclude_defaults=True, exclude={"path"}):
+    if chosen(selection).keys() <= {"path"}:
         inside = workspace.children(found.folder).values()
         folders = [entry for entry in inside if entry.is_folder and entry.name[0] != "."]
         entries = sorted(folders, key=lambda entry: entry.name) + entries
@@ -131,7 +135,7 @@ def read_file(workspace: Workspace, call: OnePath) -> str:
 @dataclass(frozen=True)
 class Tool:
     function: Callable[[Workspace, Any], str | None]
-    arguments: type[Arguments]
+    arguments: type
     stages: bool = True
 
     @property
@@ -144,27 +148,14 @@ class Tool:
 
     @property
     def schema(self) -> dict[str, Any]:
-        """The JSON Schema of the arguments, without what only costs tokens."""
-        schema = self.arguments.model_json_schema()
-        for field in schema["properties"].values():
-            for key in ("title", "default", "maxItems", "maxLength"):
-                field.pop(key, None)
-            if "enum" in field:  # some providers refuse an empty choice
-                field["enum"] = [choice for choice in field["enum"] if choice]
-        return {key: schema[key] for key in ("type", "properties", "required") if key in schema}
+        return schema(self.arguments)
 
-    def parse(self, given: dict[str, Any]) -> Arguments:
-        try:
-            return self.arguments.model_validate(given)
-        except ValidationError as error:
-            faults = [f"{'.'.join(map(str, f['loc']))}: {f['msg']}" for f in error.errors()[:3]]
-            raise ToolError(
-                f"Wrong arguments for {self.name} ({shortened(printable('; '.join(faults)), 400)})."
-                f" It takes: {', '.join(self.arguments.model_fields)}."
-            ) from None
+    def checked(self, given: dict[str, Any]) -> dict[str, Any]:
+        """The arguments in their proper types, without those that only repeat a default."""
+        return chosen(parse(self.arguments, given))
 
     def run(self, workspace: Workspace, given: dict[str, Any]) -> str:
-        arguments = self.parse(given)
+        arguments: Any = parse(self.arguments, given)
         count, skipped = len(workspace.steps), set(workspace.skipped)
         result = self.function(workspace, arguments)
         if not self.stages:

@@ -25,5 +25,6 @@ install() {
   fi
   "$python" -m pip install --quiet --disable-pip-version-check --no-deps -r "$lock" >&2
   "$python" -m pip install --quiet --disable-pip-version-check --no-deps -e "$checkout" >&2
+  "$python" -m compileall -q "$checkout/fileagent" >&2 # pip does this only for a copied install
   echo "$checkout $(cksum <"$lock")" >"$stamp"
 }

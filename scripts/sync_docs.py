@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from fileagent.cli import commands
+from fileagent.files.arguments import fields_of
 from fileagent.files.selection import Selection, SetMove
 from fileagent.tools import TOOLS
 
@@ -50,16 +51,14 @@ def generated(marker: str) -> str:
     if marker == "tools":
         rows = []
         for name, tool in TOOLS.items():
-            fields = list(tool.arguments.model_fields)
+            fields = list(fields_of(tool.arguments))
             arguments = ", ".join(fields) if len(fields) < 4 else "path, …"
             rows.append((f"{name}({arguments})", tool.description))
         return table("tool", rows)
     selecting = marker == "selection"
-    fields = SetMove.model_fields.items()
-    chosen = (
-        (n, f.description or "") for n, f in fields if (n in Selection.model_fields) == selecting
-    )
-    return table("argument", ((name, text.partition(" Fields:")[0]) for name, text in chosen))
+    names = [name for name in fields_of(SetMove) if (name in fields_of(Selection)) == selecting]
+    texts = (fields_of(SetMove)[name].metadata["description"] for name in names)
+    return table("argument", zip(names, (t.partition(" Fields:")[0] for t in texts), strict=True))
 
 
 def synced(page: Path) -> str:

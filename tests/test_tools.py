@@ -189,7 +189,7 @@ def test_a_listing_shows_staged_moves_while_the_disk_is_untouched(folder):
 
 
 def test_a_misspelt_filter_is_an_error_and_not_a_move_of_everything(folder):
-    with pytest.raises(ToolError, match=r"extension: Extra inputs.*It takes: path"):
+    with pytest.raises(ToolError, match=r"extension: there is no such.*It takes: path"):
         folder.make(named("a.txt")).stage(move_files(extension=["pdf"], to="x"))
 
 

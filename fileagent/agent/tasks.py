@@ -40,7 +40,9 @@ def converse(agent: Agent, tools: Sequence[BaseTool], history: Sequence[BaseMess
 
 
 def record_of(transcript: Transcript, agent: Agent, task: str, root: str) -> Run:
-    shared = {name: value for name, value in vars(transcript).items() if name in Run.model_fields}
+    shared = {
+        name: value for name, value in vars(transcript).items() if name in Run.__dataclass_fields__
+    }
     return Run(
         **shared,
         loop=agent.options.loop,

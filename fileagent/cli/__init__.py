@@ -1,6 +1,8 @@
 """The command line. Heavy imports stay inside the commands, so that --help is instant."""
 
+import atexit
 import difflib
+import gc
 import io
 import json
 import os
@@ -69,6 +71,7 @@ for _module in (run, lab, folders, rules, chat, evaluate, doctor):
 
 def main(args: list[str] | None = None) -> NoReturn:
     args = sys.argv[1:] if args is None else args
+    gc.set_threshold(100_000)  # imports and plans make many objects and next to no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows cannot take Chinese
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
@@ -91,6 +94,7 @@ def main(args: list[str] | None = None) -> NoReturn:
         else:
             cause = f"{type(error).__name__}: {error}"
             status = _fail(args, f"Unexpected {cause}. Run again with --debug to see where.", 1)
+    atexit.register(gc.freeze)  # or Python spends a tenth of a second tidying up
     sys.exit(status or 0)
 
 

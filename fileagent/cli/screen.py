@@ -26,6 +26,7 @@ class Screen:
         self.console = Console(quiet=quiet, highlight=False, markup=False, emoji=False)
         self.can_ask = not quiet and at_terminal()
         self._errors = Console(stderr=True, highlight=False, markup=False, emoji=False)
+        self._shows_progress = self._errors.is_terminal
         self._bar: Any = None
         self._label, self._next_drawing = "", 0.0
 
@@ -77,11 +78,13 @@ class Screen:
         click.echo_via_pager(line + "\n" for line in lines)
 
     def progress(self, label: str, done: int, total: int) -> None:
+        if not self._shows_progress:
+            return
         now = time.monotonic()
         if label != self._label or done >= total:
             self._end_progress()
             self._label, self._next_drawing = label * (done < total), now + _PROGRESS_DELAY
-        if now < self._next_drawing or not self._errors.is_terminal:
+        if now < self._next_drawing:
             return
         if self._bar is None:
             from rich.progress import MofNCompleteColumn, Progress

@@ -10,6 +10,9 @@ from .periods import MONTH_NAMES
 _TOKEN = re.compile(r"yyyy|yy|month|mmmm|mmm|mon|mm|m|dd|d|hh|ss|%[ymdhsb]", re.IGNORECASE)
 _STRFTIME = {"%Y": "yyyy", "%y": "yy", "%m": "mm", "%d": "dd", "%H": "hh", "%M": "minute"}
 _STRFTIME |= {"%S": "ss", "%B": "month", "%b": "mon"}
+_NUMBERS = {"yyyy": ("year", 4), "yy": ("year", 2), "mm": ("month", 2), "m": ("month", 1)}
+_NUMBERS |= {"dd": ("day", 2), "d": ("day", 1), "hh": ("hour", 2), "minute": ("minute", 2)}
+_NUMBERS |= {"ss": ("second", 2)}
 _MONTH = "|".join([*MONTH_NAMES, *(name[:3] for name in MONTH_NAMES)])
 _YEAR_FIRST = re.compile(
     r"(?P<yyyy>(?:19|20)\d\d)(?:\D?(?P<mm>[01]\d|\d(?!\d))(?:\D?(?P<dd>[0-3]\d|\d(?!\d))"
@@ -36,16 +39,17 @@ class DateShape:
         self.parts = {part for _, _, part in spans}
 
     def write(self, moment: datetime) -> str:
-        name = MONTH_NAMES[moment.month - 1]
-        values = {
-            **{part: f"{moment:{code}}" for code, part in _STRFTIME.items()},
-            **{"month": name, "mmmm": name, "mon": name[:3], "mmm": name[:3]},
-            **{"m": str(moment.month), "d": str(moment.day)},
-        }
         text = self._text
         for start, end, part in reversed(self._spans):
-            text = text[:start] + values[part] + text[end:]
+            text = text[:start] + _written(part, moment) + text[end:]
         return text
+
+
+def _written(part: str, moment: datetime) -> str:
+    if part in ("month", "mmmm", "mon", "mmm"):  # not strftime, whose names vary by locale
+        return MONTH_NAMES[moment.month - 1][: 3 if len(part) == 3 else None]
+    attribute, width = _NUMBERS[part]
+    return str(getattr(moment, attribute)).zfill(width)[-max(width, 2) :]
 
 
 def _pattern(text: str) -> list[tuple[int, int, str]]:

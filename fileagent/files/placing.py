@@ -56,6 +56,9 @@ def place(workspace: Workspace, wishes: dict[Entry, Wish]) -> None:
     counters: dict[tuple[str, ...], Iterator[str]] = {}
     for done, first in enumerate(wishes, 1):
         workspace.progress("Planning", done, len(wishes))
+        if first in waiting and _goes_straight(workspace, first, waiting[first]):
+            del waiting[first]
+            continue
         for entry in _holders_first(workspace, first, waiting):
             wish = waiting.pop(entry)
             try:
@@ -71,6 +74,17 @@ def place(workspace: Workspace, wishes: dict[Entry, Wish]) -> None:
                     workspace.move(member, wish.folder, new, own_note)
             except ToolError as error:
                 workspace.skip(entry, as_reason(error))
+
+
+def _goes_straight(workspace: Workspace, entry: Entry, wish: Wish) -> bool:
+    """Stage the common case, a lone file and a free name, without the search for trouble."""
+    if wish.followers:
+        return False
+    try:
+        workspace.move(entry, wish.folder, wish.name, wish.note)
+    except ToolError:
+        return False
+    return True
 
 
 def as_reason(error: Exception) -> str:

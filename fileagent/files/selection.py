@@ -1,58 +1,27 @@
 """The one way to say which files: shared by listing, moving, rules and MCP."""
 
-from typing import Annotated, Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
-
+from .arguments import option
 from .facts import DateSource
 from .kinds import KINDS
 
-MAX_VALUE_LENGTH = 4096
 
-
-def _as_list(value: Any) -> Any:
-    return [value] if isinstance(value, str | int) else value
-
-
-Words = Annotated[list[str], BeforeValidator(_as_list), Field(max_length=200)]
-
-
-class Arguments(BaseModel):
-    """A tool's arguments. A misspelt filter is an error: ignoring it would move every file."""
-
-    model_config = ConfigDict(
-        extra="forbid",
-        coerce_numbers_to_str=True,
-        str_max_length=MAX_VALUE_LENGTH,
-        defer_build=True,
-    )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _drop_nulls(cls, given: Any) -> Any:
-        """Models often send null for what they leave out."""
-        if not isinstance(given, dict):
-            return given
-        return {key: value for key, value in given.items() if value is not None}
-
-
-def option(default: Any, description: str) -> Any:
-    return Field(default, description=description)
-
-
-class Selection(Arguments):
+@dataclass
+class Selection:
     """Every filter given must hold. Within a list, any one value is enough."""
 
     path: str = option(".", 'The folder to look in; "." is the top.')
     subfolders: bool = option(False, "Look in its subfolders too.")
-    kind: Words = option([], f"Any of: {', '.join(KINDS)}.")
-    ext: Words = option([], 'Extensions, such as ["pdf"]. Adds to kind.')
-    name: Words = option([], "The name holds this text, or fits this pattern with * and ?.")
-    starts: Words = option([], "The name starts with this.")
-    ends: Words = option([], "The name ends with this, before or with its extension.")
-    what: Words = option([], 'A sort of paper, such as "quotes", found by name or heading.')
+    kind: list[str] = option([], f"Any of: {', '.join(KINDS)}.")
+    ext: list[str] = option([], 'Extensions, such as ["pdf"]. Adds to kind.')
+    name: list[str] = option([], "The name holds this text, or fits this pattern with * and ?.")
+    starts: list[str] = option([], "The name starts with this.")
+    ends: list[str] = option([], "The name ends with this, before or with its extension.")
+    what: list[str] = option([], 'A sort of paper, such as "quotes", found by name or heading.')
     label: str = option("", "With contains: look only after this label, such as Status.")
-    contains: Words = option([], "These words are inside the file.")
+    contains: list[str] = option([], "These words are inside the file.")
     about: str = option("", "A topic, judged by meaning from names and contents.")
     camera: str = option("", "The make or model of the camera.")
     artist: str = option("", "The artist tag.")
@@ -70,11 +39,12 @@ class Selection(Arguments):
     duplicates: bool = option(False, "The extra copies of identical files.")
     pick: str = option("", 'Only the "largest 3", "smallest 1", "newest 5" or "oldest 2".')
     keep: str = option("", 'All but these, such as "newest 1".')
-    skip: Words = option([], "Except names that hold this text, and subfolders of this name.")
-    skip_kind: Words = option([], "Except these kinds or extensions.")
-    lacks: Words = option([], "These words are not inside the file.")
+    skip: list[str] = option([], "Except names that hold this text, and subfolders of this name.")
+    skip_kind: list[str] = option([], "Except these kinds or extensions.")
+    lacks: list[str] = option([], "These words are not inside the file.")
 
 
+@dataclass
 class SetMove(Selection):
     """A selection, and what happens to each file of it."""
 
@@ -86,7 +56,7 @@ class SetMove(Selection):
         "{title} {track} {genre} {camera} {heading} {label:Ref} {folder}; {subfolder} keeps the "
         "structure; {topic} is the folder that fits by meaning.",
     )
-    topics: Words = option(
+    topics: list[str] = option(
         [], "The folders for {topic} to choose among; default: those that exist."
     )
     rename: str = option("", "The new name, with the same fields as to. The extension is kept.")
@@ -99,5 +69,5 @@ class SetMove(Selection):
     )
     by: str = option("", "What replaces it; nothing if left out.")
     case: Literal["", "lower", "upper", "title"] = option("", "Change the case of names.")
-    pad: int = Field(0, ge=0, le=20, description="Pad numbers in names with zeros to this width.")
+    pad: int = option(0, "Pad numbers in names with zeros to this width.")
     new_ext: str = option("", "Change the extension to this.")

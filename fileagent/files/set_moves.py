@@ -59,18 +59,19 @@ def _destination(entry: Entry, to: Template | None, context: Context) -> list[st
     here = _split(entry.parent.path)
     if to is None:
         return here
-    pieces = to.fill(entry, context)
-    names = [field for field, _ in pieces]
-    upto = names.index("subfolder") if "subfolder" in names else len(pieces)
-    base = _split("".join(value for _, value in pieces[:upto]))
-    start = _split(context.start.path)
-    if here[: len(base)] == base and start[: len(base)] != base:
-        return here  # already filed there, by an earlier run or by hand
-    return _split("".join(value for _, value in pieces))
+    path, base = "", None
+    for field, value in to.fill(entry, context):
+        base = path if field == "subfolder" else base
+        path += value
+    if here:
+        filed, start = _split(path if base is None else base), _split(context.start.path)
+        if here[: len(filed)] == filed and start[: len(filed)] != filed:
+            return here  # already filed there, by an earlier run or by hand
+    return _split(path)
 
 
 def _split(path: str) -> list[str]:
-    return [name for name in path.split("/") if name]
+    return list(filter(None, path.split("/")))
 
 
 def _pair_sidecars(

@@ -81,6 +81,7 @@ class Workspace:
         self.steps: list[Step] = []
         self.skipped: dict[Entry, str] = {}
         self._new_folders: list[Entry] = []
+        self._destinations: dict[tuple[str, ...], Entry] = {}  # until a folder moves
         self._entries_read = 0
 
     @property
@@ -149,6 +150,8 @@ class Workspace:
 
     def nearest(self, parts: list[str]) -> tuple[Entry, list[str]]:
         """Check a destination: return its deepest folder that exists, and the names to make."""
+        if known := self._destinations.get(tuple(parts)):
+            return known, []
         if len(parts) > names.MAX_DEPTH:
             raise ToolError(f"A path can be {names.MAX_DEPTH} folders deep. Use a shorter one.")
         folder = self.top
@@ -167,6 +170,7 @@ class Workspace:
                 )
             folder = found
         self.children(folder)
+        self._destinations[tuple(parts)] = folder
         return folder, []
 
     def _check_limits(self, path: str, above: bool = True) -> None:
@@ -231,6 +235,8 @@ class Workspace:
         assert entry.parent
         del self.children(entry.parent)[self.key(entry.name)]
         self.skipped.pop(entry, None)
+        if entry.is_folder:
+            self._destinations.clear()
 
 
 def _disk_habits(root: Path) -> tuple[bool, bool]:

@@ -34,7 +34,7 @@ real = pytest.mark.model
 )
 def test_the_notation_gives_valid_calls_and_reads_back(line):
     call = notation.read(line)
-    TOOLS[call.name].parse(call.arguments)
+    TOOLS[call.name].checked(call.arguments)
     assert notation.write(call) == line
 
 
