@@ -15,7 +15,7 @@ from .files.select import select
 from .files.selection import Selection, SetMove
 from .files.set_moves import move_set
 from .files.workspace import Entry, Workspace
-from .text import counted, printable, printable_lines, quoted, sampled, size_text
+from .text import counted, printable, printable_lines, quoted, sampled, shortened, size_text
 
 # Small enough for the 4,096-token context that some servers cut to without a word.
 LISTED, LISTING_CHARACTERS, SAMPLED, EXCERPT_CHARACTERS = 40, 3000, 5, 1500
@@ -124,7 +124,7 @@ def read_file(workspace: Workspace, call: OnePath) -> str:
         text, tags = facts.text(entry, EXCERPT_CHARACTERS), facts.tags(entry)
     except Missing as missing:
         raise ToolError(f"{quoted(entry.path)} stays unread: {missing}.") from None
-    lines = [f"{name}: {value}" for name, value in vars(tags).items() if value]
+    lines = [f"{name}: {shortened(str(value), 200)}" for name, value in vars(tags).items() if value]
     lines += text.words.splitlines() + ([] if text.complete else ["…"])
     if not lines:
         return f"{quoted(entry.path)} holds no words or tags that can be read."
@@ -156,11 +156,13 @@ class Tool:
 
     def run(self, workspace: Workspace, given: dict[str, Any]) -> str:
         arguments: Any = parse(self.arguments, given)
-        count, skipped = len(workspace.steps), set(workspace.skipped)
+        count = len(workspace.steps)
+        workspace.just_skipped.clear()
         result = self.function(workspace, arguments)
         if not self.stages:
             return result or ""
-        left = {entry: why for entry, why in workspace.skipped.items() if entry not in skipped}
+        skipped = workspace.skipped
+        left = {entry: skipped[entry] for entry in workspace.just_skipped if entry in skipped}
         return "\n".join([result or _staged(workspace, count), *_left_lines("Left", left)])
 
 

@@ -10,6 +10,7 @@ import pytest
 from fileagent.errors import ToolError, UsageError
 from fileagent.files import workspace as workspace_module
 from fileagent.files.apply import apply
+from fileagent.files.revise import from_text
 from fileagent.files.undo import undo
 from fileagent.files.workspace import Workspace
 from fileagent.tools import TOOLS
@@ -56,6 +57,8 @@ def test_a_folder_cannot_go_inside_itself(folder):
         ("dawn", "dawn.jpg"),
         ("dawn.png", "dawn.png"),
         ("v1.2", "v1.2.jpg"),
+        ("dawn.v2", "dawn.v2.jpg"),
+        ("pics\\dawn", "dawn.jpg"),
         ("Mr.Jones", "Mr.Jones.jpg"),
     ],
 )
@@ -197,6 +200,31 @@ def test_a_run_past_the_limit_of_files_is_refused(folder, monkeypatch):
     monkeypatch.setattr(workspace_module, "MAX_FILES", 3)
     with pytest.raises(ToolError, match="can cover 3 files"):
         folder.make(named("a", "b", "c", "d")).stage(list_files())
+
+
+def test_the_limit_of_files_is_not_mistaken_for_an_unreadable_subfolder(folder, monkeypatch):
+    monkeypatch.setattr(workspace_module, "MAX_FILES", 3)
+    with pytest.raises(ToolError, match="can cover 3 files"):
+        folder.make(named("s/a", "s/b", "s/c")).stage(list_files(subfolders=True))
+
+
+def test_a_tree_too_deep_to_walk_is_reported(real_folder):
+    real_folder.make(named("a.txt"))
+    os.makedirs(real_folder.root / ("d/" * 520))
+    assert "could not read" in real_folder.stage(list_files(subfolders=True))
+    assert "could not read" in real_folder.stage(call("remove_empty_folders"))
+    os.removedirs(real_folder.root / ("d/" * 520))
+
+
+def test_a_folder_that_holds_only_our_records_is_not_empty(folder, monkeypatch):
+    monkeypatch.setenv("FILEAGENT_HOME", str(folder.root / "apps" / "state"))
+    folder.make({"a/": None, "apps/state/r.toml": "x"}).stage(call("remove_empty_folders"))
+    assert [step.source for step in folder.plan.steps] == ["a"]
+
+
+def test_an_edited_plan_reads_a_target_as_move_file_does(folder):
+    folder.make(named("a.txt")).stage(move_file("a.txt", "x/"))
+    assert from_text(folder.plan, "1 a.txt => Old").steps[0].target == "Old/a.txt"
 
 
 def test_merging_joins_subfolders_and_removes_the_emptied_folder(folder):

@@ -3,6 +3,8 @@
 pydantic would do this, but importing it takes as long as a rule needs for 2,000 files.
 """
 
+import json
+from contextlib import suppress
 from dataclasses import MISSING, Field, field, fields
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
@@ -74,6 +76,9 @@ def _json_type(kind: Any) -> dict[str, Any]:
 def _converted(value: Any, kind: Any) -> Any:
     """Take what plainly means the right thing, such as "pdf" for ["pdf"] or "true" for true."""
     if get_origin(kind) is list:
+        if isinstance(value, str) and value.startswith('["') and len(value) <= MAX_TEXT:
+            with suppress(ValueError, RecursionError):  # a list sent as text would match nothing
+                value = json.loads(value)
         items = value if isinstance(value, list) else [value] if value != "" else []
         if len(items) > MAX_LIST:
             raise ValueError(f"it can hold {MAX_LIST} values")

@@ -16,7 +16,7 @@ _START_BYTES = 1 << 16
 
 
 def extra_copies(
-    workspace: Workspace, files: list[Entry], unreadable: dict[Entry, str]
+    workspace: Workspace, files: list[Entry], unreadable: dict[Entry, str], bound_for: Entry | None
 ) -> dict[Entry, Entry]:
     """Map each extra copy to the file that is kept. Files that cannot be read are noted."""
     facts = Facts(workspace)
@@ -37,7 +37,7 @@ def extra_copies(
     groups = split(groups, lambda e: e.size > _START_BYTES and facts.read(e, _digest))
     copies = {}
     for group in groups:
-        group.sort(key=_keeper_first)
+        group.sort(key=lambda entry: _keeper_first(entry, bound_for))
         seen: set[Hashable] = set()
         for entry in group:
             identity = entry.stamp if entry.stamp and entry.stamp.inode else entry
@@ -47,9 +47,11 @@ def extra_copies(
     return copies
 
 
-def _keeper_first(entry: Entry) -> tuple[bool, float, int, str]:
+def _keeper_first(entry: Entry, bound_for: Entry | None) -> tuple[bool, float, bool, int, str]:
     marked = bool(_COPY_MARK.search(split_name(entry.name)[0]))
-    return marked, entry.modified, len(entry.path), entry.path
+    # Copies often share a time. One set aside by an earlier run must not oust its original.
+    set_aside = bound_for is not None and entry.is_within(bound_for)
+    return marked, entry.modified, set_aside, len(entry.path), entry.path
 
 
 def _digest_of_start(file: BinaryIO) -> bytes:

@@ -18,6 +18,8 @@ _DATE_IN_NAME = re.compile(
     r"(?:(?:[-_ T]| at )?(?P<time>[0-2]?\d[-_.:][0-5]\d[-_.:][0-5]\d|[0-2]\d[0-5]\d[0-5]\d)"
     r"(?:\s(?P<half>[AP]M))?)?"
 )
+_YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)([-.])(\d\d?)\2((?:19|20)\d\d)(?!\2?\d)")
+_PAPERS = ("document", "spreadsheet", "presentation", "ebook")
 _EPOCH_IN_NAME = re.compile(r"^(?:mmexport|wx_camera_|FB_IMG_)(1\d{9})\d{3}")
 _YEAR_IN_NAME = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
@@ -44,6 +46,16 @@ class Facts:
         if not readers.has_text(ext):
             return Text("", True)
         return self.read(entry, lambda file: readers.read_text(file, ext, limit))
+
+    def searchable(self, entry: Entry) -> Text:
+        """The text to search. A scan or an old format may say anything, so it is no "no match"."""
+        text, ext = self.text(entry), _last_extension(entry)
+        if entry.size and not text.words.strip():
+            if ext == "pdf":
+                raise Missing("could not read it: it has no text, as with a scan")
+            if kind_of(entry.name) in _PAPERS and not readers.has_text(ext):
+                raise Missing(f"could not read it: .{ext} files are not read")
+        return text
 
     def tags(self, entry: Entry) -> Tags:
         ext = _last_extension(entry)
@@ -91,7 +103,8 @@ def date_in_name(name: str, year_is_enough: bool = False) -> Dated | None:
     source = "date in the name"
     if match := _EPOCH_IN_NAME.match(name):
         return Dated(datetime.fromtimestamp(int(match[1])), source)
-    for match in _DATE_IN_NAME.finditer(name):
+    # Turned round, lest "15.03.2023 10.30" be read as the 30th of October.
+    for match in _DATE_IN_NAME.finditer(_YEAR_LAST.sub(_year_first, name)):
         month, day = match["m"] or match["month"], match["d"] or match["day"]
         if not day and len(month) == 1 and "年" not in match[0]:
             continue  # "budget 2023-1" is more likely a version than January
@@ -108,6 +121,11 @@ def date_in_name(name: str, year_is_enough: bool = False) -> Dated | None:
     if year_is_enough and (match := _YEAR_IN_NAME.search(name)):
         return Dated(datetime(int(match[0]), 1, 1), source, "year")
     return None
+
+
+def _year_first(date: re.Match[str]) -> str:
+    month, day = sorted((int(date[1]), int(date[3])))
+    return "?" if month != day <= 12 else f"{date[4]}-{month:02}-{day:02}"  # never a guess
 
 
 def labelled(words: str, label: str) -> list[str]:

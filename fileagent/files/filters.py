@@ -28,16 +28,7 @@ _MAKERS = {
 
 
 def name_tests(selection: Selection) -> Iterator[Test]:
-    """The tests that need only the name."""
-    if not any(map(known_kind, selection.kind)):
-        for word in (word for word in selection.kind if len(word) > 4):
-            raise ToolError(f"{quoted(word)} is not a kind. Use one of those listed, or ext.")
-    if selection.kind or selection.ext:
-        wanted = type_test(selection.kind, selection.ext)
-        yield lambda entry: wanted(entry.name)
-    if selection.skip_kind:
-        unwanted = type_test(selection.skip_kind, [])
-        yield lambda entry: not unwanted(entry.name)
+    """The tests that choose files by their names."""
     names, starts, ends = map(_folded, (selection.name, selection.starts, selection.ends))
     if names:
         yield lambda entry: any(_holds(folded(entry.name), text) for text in names)
@@ -45,6 +36,24 @@ def name_tests(selection: Selection) -> Iterator[Test]:
         yield lambda entry: folded(entry.name).startswith(starts)
     if ends:
         yield lambda e: any(folded(n).endswith(ends) for n in (e.name, split_name(e.name)[0]))
+
+
+def scope_tests(selection: Selection) -> Iterator[Test]:
+    """The tests that say which files are looked at: the types, less the exceptions."""
+    if not any(map(known_kind, selection.kind)):
+        for word in (word for word in selection.kind if len(word) > 4):
+            raise ToolError(f"{quoted(word)} is not a kind. Use one of those listed, or ext.")
+    if selection.kind or selection.ext:
+        wanted = type_test(selection.kind, selection.ext)
+        yield lambda entry: wanted(entry.name)
+    yield from exception_tests(selection)
+
+
+def exception_tests(selection: Selection) -> Iterator[Test]:
+    """The tests that a file fails if the user said to leave it."""
+    if selection.skip_kind:
+        unwanted = type_test(selection.skip_kind, [])
+        yield lambda entry: not unwanted(entry.name)
     if skips := _folded(selection.skip):
         yield lambda entry: not any(_excepted(entry, text) for text in skips)
 
@@ -75,13 +84,13 @@ def fact_tests(selection: Selection, facts: Facts) -> Iterator[Test]:
     if whats := _folded(selection.what):
         yield lambda entry: _is_one_of(entry, whats, facts)
     if selection.label and not selection.contains:
-        yield lambda entry: bool(labelled(facts.text(entry).words, selection.label))
+        yield lambda entry: bool(labelled(facts.searchable(entry).words, selection.label))
     if selection.contains:
         present = _phrases(selection.contains)
         yield lambda entry: _says(entry, present, selection.label, facts)
     if selection.lacks:
         absent = _phrases(selection.lacks)
-        yield lambda e: bool(facts.text(e, 1).words) and not _says(e, absent, "", facts)
+        yield lambda e: not _says(e, absent, "", facts) and bool(facts.text(e, 1).words)
 
 
 def _folded(texts: list[str]) -> tuple[str, ...]:
@@ -104,10 +113,11 @@ def _singular(word: str) -> str:
 
 def _excepted(entry: Entry, text: str) -> bool:
     """An exception errs on the side of leaving the file."""
-    name = folded(entry.name)
-    if text.rstrip("/") in folded(entry.path).split("/") or text == folded(entry.path):
+    name, path = folded(entry.name), f"/{folded(entry.path)}/"
+    place = text.replace("\\", "/").removeprefix("./").strip("/ ")
+    if f"/{place}/" in path or ("/" in place and _holds(path, f"*/{place}/*")):
         return True
-    if extension(text) and "*" not in text and not text.startswith("."):
+    if extension(text) == extension(name) != "" and not re.search(r"^\.|[*?]", text):
         return False  # a whole file name means that file
     return _holds(name, text) or all(_singular(word) in name for word in text.split())
 
@@ -122,8 +132,10 @@ def _date_test(field: str, text: str, source: DateSource, facts: Facts) -> Test:
         source = "modified" if source == "auto" else source  # an age is about the last change
     else:
         start, end = parse_period(text, now)
-        if end == datetime.max and field != "during":
-            end = start
+        if end == datetime.max and source == "auto":
+            source = "modified"  # an age again, as in "since three months"
+        if field == "newer" and start <= now < end:
+            end = start  # nothing is newer than "this week", so that week is meant
     low, high = {
         "older": (datetime.min, start),
         "newer": (end, datetime.max),
@@ -152,7 +164,7 @@ def _phrases(texts: list[str]) -> re.Pattern[str]:
 
 
 def _says(entry: Entry, phrases: re.Pattern[str], label: str, facts: Facts) -> bool:
-    text = facts.text(entry)
+    text = facts.searchable(entry)
     words = "\n".join(labelled(text.words, label)) if label else text.words
     if phrases.search(folded(words)):
         return True

@@ -77,16 +77,29 @@ def known_kind(word: str) -> str | None:
     return word if word in KINDS else None
 
 
+def _words(values: Iterable[str]) -> list[str]:
+    return [word.strip() for value in values for word in re.split("[,，、]", value.strip(", "))]
+
+
+def _endings(word: str) -> set[str]:
+    """An extension as typed, and "pdf" too for "PDFs"."""
+    ending = word.lower().strip(" *.")
+    plural = ending.endswith("s") and len(ending) > 3 and ending[:-1] in _KIND_OF
+    return {ending, ending[:-1]} if plural and ending not in _KIND_OF else {ending}
+
+
 def type_test(kinds: Iterable[str], extensions: Iterable[str]) -> Callable[[str], bool]:
     """A test for names of any of these kinds or extensions. An unknown kind is an extension."""
-    endings = {name.lower().strip(" *.") for name in extensions}
-    patterns = []
-    for word in kinds:
+    words = _words(extensions)
+    if {"*", "*.*", ".*"} & set(words):
+        return lambda name: True
+    endings, patterns = {ending for word in words for ending in _endings(word)}, []
+    for word in _words(kinds):
         kind = known_kind(word)
         if kind in _NAMED_PICTURES:
             patterns.append(re.compile(_NAMED_PICTURES[kind], re.I))
         else:
-            endings |= EXTENSIONS[kind] if kind else {word.lower().strip(" *.")}
+            endings |= EXTENSIONS[kind] if kind else _endings(word)
     dotted = tuple(f".{ending}" for ending in endings)
 
     def test(name: str) -> bool:

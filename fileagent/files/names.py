@@ -14,7 +14,7 @@ MAX_NAME_BYTES = 255
 MAX_DEPTH = 100
 # An extension holds a letter, so "2024.01" and "v1.2" have none.
 _EXTENSION = re.compile(
-    r"(?<=.)(\.tar\.(gz|bz2|xz|zst|lz)|\.(?!\d+$)[a-z0-9_+!-]{1,12})$", re.I | re.S | re.A
+    r"(?<=.)(\.tar\.(gz|bz2|xz|zst|lz)|\.(?!\d+$)[a-z0-9_+!-]{1,12})\Z", re.I | re.S | re.A
 )
 _DIGITS = re.compile(r"(\d+)")
 

@@ -1,11 +1,12 @@
 """Staging many moves at once: clashes, chains and sidecars."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
 from ..errors import ToolError
-from ..text import printable
+from ..text import printable, quoted
 from .names import folded, numbered, split_name
 from .workspace import Entry, Workspace
 
@@ -40,6 +41,8 @@ def free_name(workspace: Workspace, entry: Entry, wish: Wish, stems: Iterator[st
     ext = "" if entry.is_folder else split_name(wish.name)[1]
     for name in chain([wish.name], (stem + ext for stem in stems)):
         group = with_followers(entry, name, wish.followers)
+        if len({workspace.key(new) for _, new in group}) < len(group):
+            raise ToolError(f"Two sidecars of {quoted(entry.name)} would share a name. Rename one.")
         if not any(workspace.check_move(member, wish.folder, new) for member, new in group):
             return name
     raise AssertionError("the stems never run out")
@@ -62,9 +65,9 @@ def place(workspace: Workspace, wishes: dict[Entry, Wish]) -> None:
         for entry in _holders_first(workspace, first, waiting):
             wish = waiting.pop(entry)
             try:
-                stems = other_stems(entry, wish.name)
-                if entry.parent is not workspace.find(wish.folder):
-                    stems = _shared(counters, (*wish.folder, wish.name), stems)
+                stems = _shared(counters, (*wish.folder, wish.name), other_stems(entry, wish.name))
+                if entry.parent is workspace.find(wish.folder):
+                    stems = chain(_own_number(entry, wish.name), stems)
                 name = free_name(workspace, entry, wish, stems)
                 note = wish.note
                 if name != wish.name:
@@ -73,7 +76,20 @@ def place(workspace: Workspace, wishes: dict[Entry, Wish]) -> None:
                     own_note = note if member is entry else FOLLOWS
                     workspace.move(member, wish.folder, new, own_note)
             except ToolError as error:
-                workspace.skip(entry, as_reason(error))
+                leave(workspace, entry, wish.followers, as_reason(error))
+
+
+def leave(workspace: Workspace, entry: Entry, followers: list[Entry], reason: str) -> None:
+    """Report a file that stays, and the sidecars that stay with it."""
+    workspace.skip(entry, reason)
+    for follower in followers:
+        workspace.skip(follower, f"it stays with {entry.name}")
+
+
+def _own_number(entry: Entry, name: str) -> list[str]:
+    """The stem "name (7)", if an earlier clash gave the file that: a second run keeps it."""
+    stem = split_name(entry.name)[0]
+    return [stem] if re.fullmatch(re.escape(split_name(name)[0]) + r" \(\d+\)", stem) else []
 
 
 def _goes_straight(workspace: Workspace, entry: Entry, wish: Wish) -> bool:
@@ -89,7 +105,8 @@ def _goes_straight(workspace: Workspace, entry: Entry, wish: Wish) -> bool:
 
 def as_reason(error: Exception) -> str:
     """The cause alone, without the advice that follows it."""
-    cause = str(error).split(". ")[0].rstrip(".")
+    # A full stop inside quotes, as in "Dr. Who", belongs to a name.
+    cause = re.split(r'\. (?=[^"]*(?:"[^"]*"[^"]*)*$)', str(error))[0].rstrip(".")
     return cause[0].lower() + cause[1:]
 
 

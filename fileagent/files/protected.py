@@ -1,14 +1,17 @@
 """What set moves leave alone, and why."""
 
+import os
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 from ..errors import ToolError
 from ..text import decoded, printable
 from .names import folded
-from .workspace import Entry, Workspace
+from .workspace import Entry, UnreadableFolder, Workspace
 
 IGNORE_FILE = ".fileagentignore"
+UNREADABLE = "could not read the folder"
 _MAX_IGNORE_BYTES = 1_000_000
 _SYSTEM = {"desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r", "$recycle.bin", "lost+found"}
 _SYSTEM |= {"system volume information", "__macosx"}
@@ -59,6 +62,15 @@ class Guard:
         """Whether only its insides are protected, as with a repository or a bundle."""
         return self.reason(folder) == self._folder_reason(folder)
 
+    def holds_listed(self, folder: Entry) -> bool:
+        """Whether moving this folder whole would carry off something that the user listed."""
+        if not self._ignored or self.reason(folder):
+            return False
+        return any(
+            self._ignored(entry.shown) or (entry.is_folder and self.holds_listed(entry))
+            for entry in self._workspace.children(folder).values()
+        )
+
     def _folder_reason(self, folder: Entry) -> str | None:
         if folder.name == "node_modules":
             return "it holds installed packages"
@@ -67,8 +79,8 @@ class Guard:
         try:
             found = (_MARKERS[name] for name in _MARKERS if self._workspace.child(folder, name))
             return next((f"it is {what}" for what in found), None)
-        except ToolError:
-            return "could not read the folder"
+        except UnreadableFolder:
+            return UNREADABLE
 
     def in_use(self, folder: Entry) -> dict[Entry, str]:
         """The files of a folder that a download or an office program has marked as its own."""
@@ -92,7 +104,8 @@ class Guard:
 
 
 def _ignore_test(workspace: Workspace) -> Callable[[str], bool] | None:
-    entry = workspace.child(workspace.top, IGNORE_FILE)
+    top = workspace.top  # Notepad and TextEdit add ".txt" unasked
+    entry = workspace.child(top, IGNORE_FILE) or workspace.child(top, IGNORE_FILE + ".txt")
     if entry is None or entry.origin is None:
         return None
     from pathspec import GitIgnoreSpec
@@ -102,18 +115,31 @@ def _ignore_test(workspace: Workspace) -> Callable[[str], bool] | None:
             raise ValueError("it is over 1 MB")
         with workspace.jail.open(entry.origin) as file:
             lines = decoded(file.read()).splitlines()
+        if any("\0" in line for line in lines):
+            raise ValueError("it is not text; save it as UTF-8")
     except (OSError, ValueError) as error:
         raise ToolError(f"Could not read {IGNORE_FILE} ({error}). Mend or remove it.") from None
     spec = GitIgnoreSpec.from_lines([])
     for number, line in enumerate(lines, 1):
-        # People quote names, indent lines and type Windows paths; all of it means "leave this".
-        pattern = re.sub(r"""^["'“](.*)["'”]$""", r"\1", folded(line).strip())
-        pattern = re.sub(r"^\./", "/", re.sub(r"\\(?![\[\]#! ])", "/", pattern))
-        literal = re.sub(r"(?<!\\)([\[\]])", r"\\\1", pattern)  # a name such as "a [old].txt"
         try:
-            spec += GitIgnoreSpec.from_lines([pattern, literal])
+            spec += GitIgnoreSpec.from_lines(_readings(line, workspace.root))
         except (ValueError, re.error):
             raise ToolError(
                 f"{IGNORE_FILE} line {number} is no valid pattern: {printable(line)}. Mend it."
             ) from None
     return lambda path: spec.match_file(folded(path))
+
+
+def _readings(line: str, root: Path) -> list[str]:
+    """Each pattern that a line could mean. People quote, indent, remark and paste whole paths."""
+    tops = [".", root.as_posix()]
+    if root.is_relative_to(home := os.path.expanduser("~")):
+        tops.append(("~" / root.relative_to(home)).as_posix())
+    top = "|".join(re.escape(folded(each)) for each in tops)
+    line, patterns = folded(line).strip(), []
+    for text in (line, re.sub(r"\s+#\s.*", "", line)):
+        pattern = re.sub(r"""^["'“‘](.*)["'”’]$""", r"\1", text)
+        pattern = re.sub(f"^({top})/", "/", re.sub(r"\\(?![\[\]#! ])", "/", pattern))
+        literal = re.sub(r"(?<!\\)([\[\]])", r"\\\1", pattern)  # a name such as "a [old].txt"
+        patterns += [pattern, literal]
+    return list(dict.fromkeys(patterns))

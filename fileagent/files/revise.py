@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ..errors import ToolError, UsageError
 from ..text import from_printable, printable
+from .named_moves import means_folder
 from .placing import as_reason
 from .plan import Plan, Skip, Step
 from .workspace import Workspace
@@ -69,8 +70,8 @@ def _edited(workspace: Workspace, plan: Plan, line: str) -> Step:
     if not target:
         raise ToolError("The new path is empty. Give one, or delete the line.")
     parts = workspace.jail.split(target)
-    there = workspace.find(parts)
-    if target.endswith("/") or (there and there.is_folder and there.path != step.source):
+    entry = workspace.find(step.source.split("/"))
+    if entry and means_folder(workspace, entry, target):
         parts.append(step.source.rpartition("/")[2])
     return step._replace(target=from_printable("/".join(parts)), note="edited")
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from ..errors import ToolError
 from ..text import quoted
 from .amounts import with_digits
 from .duplicates import extra_copies
 from .facts import Facts, Missing
-from .filters import fact_tests, name_tests
+from .filters import fact_tests, name_tests, scope_tests
 from .lookup import existing
 from .names import natural_order
 from .protected import Guard
@@ -17,6 +18,8 @@ from .selection import Selection
 from .workspace import Entry, Workspace
 
 TRASH = "_Trash"
+# "newest 2 weeks" and "newest 1 per folder" must not be taken for two files and one.
+_NOT_A_COUNT = re.compile(r"%|\b(per|percent|each|every)\b|(hour|day|week|month|year|[kmg]b)s?\b")
 
 
 @dataclass
@@ -27,9 +30,10 @@ class Selected:
     originals: dict[Entry, Entry] = field(default_factory=dict)  # of the duplicates
 
 
-def select(workspace: Workspace, selection: Selection) -> Selected:
-    facts = Facts(workspace)
-    by_name, by_facts = list(name_tests(selection)), list(fact_tests(selection, facts))
+def select(workspace: Workspace, selection: Selection, bound_for: Entry | None = None) -> Selected:
+    """Find the files. `bound_for` is the folder that they will go to, if it exists."""
+    facts, in_scope = Facts(workspace), list(scope_tests(selection))
+    by_name, by_facts = in_scope + list(name_tests(selection)), list(fact_tests(selection, facts))
     pick, keep = _ranking(selection.pick), _ranking(selection.keep)
     found = Selected(existing(workspace, selection.path, "folder"))
     candidates = []
@@ -54,28 +58,39 @@ def select(workspace: Workspace, selection: Selection) -> Selected:
         found.files, doubtful = about(workspace, found.files, selection.about)
         found.left |= dict.fromkeys(doubtful, f"it is not clearly about {selection.about}")
     if selection.duplicates:
-        found.originals = extra_copies(workspace, found.files, found.left)
+        # The original of "a (1).pdf" need not fit the filters on names and dates that it fits.
+        sizes = {entry.size for entry in found.files}
+        rivals = [
+            entry
+            for entry, reason in _walk(workspace, found.folder, selection.subfolders)
+            if not reason and entry.size in sizes and all(test(entry) for test in in_scope)
+        ]
+        found.originals = extra_copies(workspace, rivals, found.left, bound_for)
         found.files = [entry for entry in found.files if entry in found.originals]
     if pick:
-        found.files = in_order(found.files, pick[0], selection, facts)[: pick[1]]
+        found.files = in_order(found.files, pick[0], selection, facts, found.left)[: pick[1]]
     if keep:
-        found.files = in_order(found.files, keep[0], selection, facts)[keep[1] :]
+        found.files = in_order(found.files, keep[0], selection, facts, found.left)[keep[1] :]
     return found
 
 
-def in_order(files: list[Entry], order: str, selection: Selection, facts: Facts) -> list[Entry]:
-    def age(entry: Entry) -> float:
-        try:
-            if selection.date in ("taken", "name"):
-                return facts.date(entry, selection.date).moment.timestamp()
-        except Missing:
-            pass
-        return entry.modified
-
+def in_order(
+    files: list[Entry], order: str, selection: Selection, facts: Facts, left: dict[Entry, str]
+) -> list[Entry]:
+    """The files, sorted. One that lacks the date asked for has no place, and is noted in `left`."""
     if order == "name":
         return files
-    key = (lambda entry: entry.size) if order in ("largest", "smallest") else age
-    return sorted(files, key=key, reverse=order in ("largest", "newest"))
+    if order in ("largest", "smallest"):
+        return sorted(files, key=lambda entry: entry.size, reverse=order == "largest")
+    if selection.date in ("auto", "modified"):
+        return sorted(files, key=lambda entry: entry.modified, reverse=order == "newest")
+    dates: dict[Entry, datetime] = {}
+    for entry in files:
+        try:
+            dates[entry] = facts.date(entry, selection.date).moment
+        except Missing as missing:
+            left[entry] = str(missing)
+    return sorted(dates, key=dates.__getitem__, reverse=order == "newest")
 
 
 def _ranking(text: str) -> tuple[str, int] | None:
@@ -84,7 +99,7 @@ def _ranking(text: str) -> tuple[str, int] | None:
     plain = with_digits(text).replace("biggest", "largest").replace("latest", "newest")
     order = re.search("largest|smallest|newest|oldest", plain)
     number = re.fullmatch(r"\D*?(?<!-)(\d{1,9})?\D*", plain)
-    if not order or not number:
+    if not order or not number or _NOT_A_COUNT.search(plain):
         raise ToolError(f'{quoted(text)} is no ranking. Write one like "largest 3" or "newest 1".')
     return order[0], int(number[1] or 1)
 

@@ -2,8 +2,9 @@
 
 from ..errors import ToolError
 from .facts import Facts, Missing
+from .filters import Test, exception_tests
 from .kinds import EXTENSIONS, known_kind, type_test
-from .placing import Wish, as_reason, place
+from .placing import Wish, as_reason, leave, place
 from .protected import Guard
 from .renaming import Renamer
 from .select import Selected, in_order, select
@@ -19,19 +20,23 @@ def move_set(workspace: Workspace, move: SetMove) -> Selected:
     if not move.to and not renamer.changes:
         raise ToolError("Nothing to do. Give a folder in to, or a way to rename.")
     to = Template("/".join(workspace.jail.split(move.to))) if move.to else None
+    bound_for = None
     if to:  # a destination that is wrong for every file is the call's error, not each file's
         fixed = to.fixed_start.rpartition("/")[0] if to.fields else to.text
-        workspace.nearest(workspace.jail.split(fixed))
-    found = select(workspace, move)
+        nearest, missing = workspace.nearest(workspace.jail.split(fixed))
+        bound_for = None if missing else nearest
+    found = select(workspace, move, bound_for)
     context = Context(workspace, Facts(workspace), found.folder, move.date)
     followers = _pair_sidecars(workspace, found, move)
-    files = in_order(list(followers), move.order, move, context.facts)
+    files = in_order(list(followers), move.order, move, context.facts, found.left)
     if to and "topic" in to.fields:
         from .meaning import sort_by_topic
 
         parent = workspace.jail.split(to.fixed_start.rpartition("/")[0])
         context.topics = sort_by_topic(workspace, files, move.topics, parent, found.folder)
 
+    # Once files are gathered, {folder} would name the gathering place and pile up in front.
+    gathers = move.subfolders and to and "{folder}" in move.rename and "subfolder" not in to.fields
     wishes: dict[Entry, Wish] = {}
     counters: dict[tuple[str, ...], int] = {}
     for done, entry in enumerate(files, 1):
@@ -40,7 +45,8 @@ def move_set(workspace: Workspace, move: SetMove) -> Selected:
         try:
             folder = _destination(entry, to, context)
             context.counter = counters.get(tuple(folder), renamer.first_number)
-            name = renamer.name_for(entry, context) if renamer.changes else entry.name
+            renames = renamer.changes and not (gathers and folder == _here(entry))
+            name = renamer.name_for(entry, context) if renames else entry.name
         except (Missing, ToolError) as error:
             found.left[entry] = as_reason(error)
             continue
@@ -49,25 +55,32 @@ def move_set(workspace: Workspace, move: SetMove) -> Selected:
         note = f"a copy of {original.path}" if original else context.date_used
         wishes[entry] = Wish(folder, name, followers[entry], note)
     for entry, reason in found.left.items():
-        workspace.skip(entry, reason)
+        leave(workspace, entry, followers.get(entry, []), reason)
     place(workspace, wishes)
     return found
 
 
 def _destination(entry: Entry, to: Template | None, context: Context) -> list[str]:
-    assert entry.parent
-    here = _split(entry.parent.path)
+    here = _here(entry)
     if to is None:
         return here
-    path, base = "", None
+    path, base, below = "", None, ""
     for field, value in to.fill(entry, context):
-        base = path if field == "subfolder" else base
+        if field == "subfolder":
+            base, below = path, value
         path += value
+    if base is not None and f"/{below}".endswith(tail := path.removeprefix(base + below)):
+        path = path.removesuffix(tail)  # "{subfolder}/Old" never gives "Old/Old"
     if here:
         filed, start = _split(path if base is None else base), _split(context.start.path)
         if here[: len(filed)] == filed and start[: len(filed)] != filed:
             return here  # already filed there, by an earlier run or by hand
     return _split(path)
+
+
+def _here(entry: Entry) -> list[str]:
+    assert entry.parent
+    return _split(entry.parent.path)
 
 
 def _split(path: str) -> list[str]:
@@ -81,7 +94,7 @@ def _pair_sidecars(
     guard, chosen = Guard(workspace), set(found.files)
     exact = [kind for kind in move.kind if known_kind(kind) not in EXTENSIONS.keys() - {"subtitle"}]
     asked_for = type_test(exact, move.ext)
-    excepted = type_test(move.skip_kind, [])
+    may_go: list[Test] = [lambda entry: not guard.reason(entry), *exception_tests(move)]
     folders: dict[Entry, Sidecars] = {}
     paired = {}
     for entry in found.files:
@@ -96,7 +109,7 @@ def _pair_sidecars(
                 found.left[entry] = f"it stays with {page.name}"
         elif owner is None or (owner not in chosen and (asked_for(entry.name) or move.name)):
             following = sidecars.followers.get(entry, ())
-            paired[entry] = [f for f in following if not guard.reason(f) and not excepted(f.name)]
+            paired[entry] = [f for f in following if all(test(f) for test in may_go)]
         elif owner not in chosen:
             found.left[entry] = f"it stays with {owner.name}"
     return paired

@@ -37,7 +37,8 @@ class Sidecars:
             if entry.type in ("file", "folder") and (owner := _owner(entry, by_stem)):
                 self.owner[entry] = owner
         for entry, owner in self.owner.items():
-            self.followers[self.owner.get(owner, owner)].append(entry)
+            self.owner[entry] = self.owner.get(owner, owner)  # a Live Photo's video has edits too
+            self.followers[self.owner[entry]].append(entry)
 
 
 def _owner(entry: Entry, by_stem: dict[str, list[Entry]]) -> Entry | None:

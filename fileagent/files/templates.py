@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ..errors import ToolError
 from ..text import printable, quoted
@@ -10,6 +11,7 @@ from .date_shapes import DateShape
 from .facts import Dated, DateSource, Facts, Missing, heading, labelled
 from .kinds import extension, folder_names, kind_of
 from .names import split_name
+from .protected import Guard
 from .workspace import Entry, Workspace
 
 _FIELD = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
@@ -34,6 +36,10 @@ class Context:
     date_used: str = ""
     _kind_folders: dict[tuple[str, str, str], str] = field(default_factory=dict)
 
+    @cached_property
+    def _guard(self) -> Guard:
+        return Guard(self.workspace)
+
     def dated(self, entry: Entry, parts: set[str]) -> Dated:
         dated = self.facts.date(entry, self.date)
         needs_day = parts & {"dd", "d", "hh"}
@@ -51,10 +57,12 @@ class Context:
             names = folder_names(kind)
             folder = self.workspace.find(self.workspace.jail.split(parent))
             inside = self.workspace.children(folder).values() if folder and folder.is_folder else ()
-            there = {entry.name.lower(): entry.name for entry in inside if entry.is_folder}
+            there = {entry.name.lower(): entry for entry in inside if entry.is_folder}
             names = names[1:] if language == "zh" else names
             fitting = [name for name in names if language != "zh" or not name.isascii()]
-            found = (there[name.lower()] for name in fitting if name.lower() in there)
+            # A repository that is named "scripts" is no home for stray files.
+            twins = (there[name.lower()] for name in fitting if name.lower() in there)
+            found = (twin.name for twin in twins if not self._guard.reason(twin))
             self._kind_folders[key] = next(found, names[0])
         return self._kind_folders[key]
 

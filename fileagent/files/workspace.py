@@ -17,6 +17,10 @@ from .plan import MAX_FILES, Plan, Skip, Stamp, Step
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
 
 
+class UnreadableFolder(ToolError):
+    """One folder cannot be read. Unlike a limit on the run, it need not end a walk."""
+
+
 class Entry:
     """A file or folder, at the place where the staged steps have put it."""
 
@@ -80,7 +84,9 @@ class Workspace:
         self.top = Entry("", None, "", None)
         self.steps: list[Step] = []
         self.skipped: dict[Entry, str] = {}
+        self.just_skipped: list[Entry] = []  # by the call in progress, perhaps not the first time
         self._new_folders: list[Entry] = []
+        self._spellings: dict[Entry, dict[str, set[str]]] = {}  # by folder, then by loose name
         self._destinations: dict[tuple[str, ...], Entry] = {}  # until a folder moves
         self._entries_read = 0
 
@@ -107,7 +113,7 @@ class Workspace:
             try:
                 folder.children = {self.key(entry.name): entry for entry in self._read(folder)}
             except OSError as error:
-                raise ToolError(
+                raise UnreadableFolder(
                     f"Could not read the folder {quoted(folder.shown)}: {error.strerror}. "
                     "Check its permissions."
                 ) from None
@@ -116,6 +122,8 @@ class Workspace:
     def _read(self, folder: Entry) -> Iterator[Entry]:
         if folder.origin is None:
             return
+        if folder.origin.count("/") >= names.MAX_DEPTH:  # paths and walks recurse
+            raise UnreadableFolder(f"{quoted(folder.shown)} lies too deep. Move it up first.")
         prefix = f"{folder.origin}/" if folder.origin else ""
         for name, status in self.jail.scan(folder.origin):
             self._entries_read += 1
@@ -133,9 +141,24 @@ class Workspace:
             return found
         if name.isascii() and " " not in name:
             return None
-        wanted = self.key(names.loose(name))
-        alike = [e for key, e in self.children(folder).items() if names.loose(key) == wanted]
+        inside, wanted = self.children(folder), self.key(names.loose(name))
+        if folder not in self._spellings:  # an index, since every new folder's name is looked up
+            self._spellings[folder] = {}
+            for key in inside:
+                self._note_spelling(folder, key)
+        keys = {wanted, *self._spellings[folder].get(wanted, ())}
+        alike = [inside[key] for key in keys if key in inside]
         return alike[0] if len(alike) == 1 else None
+
+    def _note_spelling(self, folder: Entry, key: str) -> None:
+        if folder in self._spellings and (loose := names.loose(key)) != key:
+            self._spellings[folder].setdefault(loose, set()).add(key)
+
+    def is_empty(self, folder: Entry) -> bool:
+        """fileagent's own folders are never listed, yet they fill the folder that holds them."""
+        if self.children(folder):
+            return False
+        return not any(own.startswith(self.key(folder.shown)) for own in self._off_limits)
 
     def find(self, parts: list[str]) -> Entry | None:
         entry = self.top
@@ -208,6 +231,8 @@ class Workspace:
         self._detach(entry)
         entry.parent, entry.name = folder, name
         self.children(folder)[self.key(name)] = entry
+        if self._spellings:
+            self._note_spelling(folder, self.key(name))
         self.steps.append(Step("move", source, entry.path, entry.stamp, entry.is_folder, note))
 
     def make_folder(self, parts: list[str]) -> None:
@@ -223,11 +248,13 @@ class Workspace:
 
     def skip(self, entry: Entry, reason: str) -> None:
         self.skipped[entry] = reason
+        self.just_skipped.append(entry)
 
     def _made(self, parts: list[str]) -> Entry:
         folder, missing = self.nearest(parts)
         for name in missing:
             made = self.children(folder)[self.key(name)] = Entry(name, folder, None, None)
+            self._note_spelling(folder, self.key(name))
             self._new_folders.append(folder := made)
         return folder
 

@@ -7,7 +7,7 @@ import pytest
 
 from fileagent.errors import ToolError
 from fileagent.evals.samples import jpeg
-from tests.folders import move_file, move_files, named
+from tests.folders import call, move_file, move_files, named
 
 # A taken name and a freed name are in tests/test_tools.py.
 
@@ -122,3 +122,56 @@ def test_a_name_that_would_grow_too_long_is_left_and_reported(folder):
     folder.make(named(long, "s.md")).run(move_files(rename="draft_{name}"))
     assert set(folder.read()) == {long, "draft_s.md"}
     assert "too long" in folder.left[long]
+
+
+def test_merging_keeps_a_saved_page_apart_from_its_namesake(folder):
+    folder.make(named("b/p.html", "b/p_files/1.png", "a/p.html", "a/p_files/2.png"))
+    folder.run(call("merge_folders", source="b", target="a"))
+    assert {"a/p (2).html", "a/p (2)_files/1.png", "a/p_files/2.png"} < set(folder.read())
+
+
+def test_merging_leaves_what_is_listed_however_deep(folder):
+    start = named("b/v.mkv", "b/v.srt", "b/sub/x.log", "b/sub/y.txt")
+    folder.make(start | {".fileagentignore": "*.log\n*.srt"})
+    folder.run(call("merge_folders", source="b", target="a"))
+    assert set(folder.left) == {"b/v.srt", "b/sub/x.log"}
+    assert {"a/v.mkv", "a/sub/y.txt", *folder.left} < set(folder.read())
+
+
+def test_the_insides_of_a_repository_are_not_merged(folder):
+    folder.make(named("r/.git/HEAD", "r/src/a.py"))
+    with pytest.raises(ToolError, match="repository"):
+        folder.stage(call("merge_folders", source="r/src", target="code"))
+
+
+def test_a_sidecar_that_stays_with_its_file_is_reported(folder):
+    folder.make({"a.jpg": jpeg(), "a.xmp": "x"}).stage(move_files(to="{year}", date="taken"))
+    assert folder.left == {"a.jpg": "it has no date taken", "a.xmp": "it stays with a.jpg"}
+
+
+def test_a_sidecar_named_as_an_exception_stays(folder):
+    folder.make(named("f.mkv", "f.srt")).run(move_files(to="Films", skip=["f.srt"]))
+    assert set(folder.read()) == {"Films/f.mkv", "f.srt"}
+
+
+def test_a_file_and_its_sidecars_move_all_or_not_at_all(folder):
+    folder.make(named("a.jpg", "a.xmp", "A.xmp")).stage(move_files(ext=["jpg"], rename="b"))
+    assert not folder.plan.steps
+
+
+def test_a_copy_set_aside_never_ousts_its_original(folder):
+    folder.make({"letters/a.txt": "same", "letters/old/a.txt": "same"})
+    folder.date("letters/a.txt", "2020-01-01").date("letters/old/a.txt", "2020-01-01")
+    for _ in range(2):
+        folder.run(move_files(duplicates=True, subfolders=True, to="D"))
+    assert set(folder.read()) == {"letters/a.txt", "D/a.txt", "letters/old/"}
+
+
+def test_a_repository_is_not_reused_as_the_folder_for_a_kind(folder):
+    folder.make(named("scripts/.git/HEAD", "a.py")).run(move_files(to="{kind}"))
+    assert "Code/a.py" in folder.read()
+
+
+def test_a_reason_is_not_cut_at_a_full_stop_in_a_name(folder):
+    folder.make(named("Dr. Who_1.txt", "Dr. Who")).stage(move_files(ext=["txt"], to="{part:1}"))
+    assert folder.left == {"Dr. Who_1.txt": '"Dr. Who" is a file, not a folder'}

@@ -41,6 +41,14 @@ def chosen(folder):
         ({"kind": "photos", "ext": [".MP3"]}, {"Screenshot 1.png", "cat.JPG", "song.mp3"}),
         ({"kind": ["spreadsheet"], "subfolders": True}, {"nil.csv", "sub/deep.csv"}),
         ({"kind": ["spreadsheet"], "subfolders": True, "skip": ["sub"]}, {"nil.csv"}),
+        ({"ext": ["csv"], "subfolders": True, "skip": ["./sub/"]}, {"nil.csv"}),
+        ({"ext": ["csv"], "subfolders": True, "skip": ["sub\\*.csv"]}, {"nil.csv"}),
+        ({"ext": '["csv", "mp3"]'}, {"nil.csv", "song.mp3"}),
+        ({"ext": "csv, MP3s"}, {"nil.csv", "song.mp3"}),
+        ({"ext": ["*"], "empty": True}, {"nil.csv"}),
+        ({"newer": "this year", "date": "modified", "ext": ["csv"]}, {"nil.csv"}),
+        ({"since": "3 months", "kind": ["jpg"]}, {"cat.JPG"}),
+        ({"kind": ["image"], "pick": "newest 1", "date": "taken"}, {"cat.JPG"}),
         ({"path": "sub"}, {"sub/deep.csv"}),
         ({"name": ["QUOTE"]}, {"quote-roof.txt", "quoted.txt"}),
         ({"name": ["s*.mp?"]}, {"song.mp3"}),
@@ -78,6 +86,9 @@ def test_a_filter_selects_just_its_files(chosen, filters, files):
         {"larger": "big"},
         {"older": "ages"},
         {"pick": "best 3"},
+        {"keep": "newest 2 weeks"},
+        {"keep": "newest 1 per folder"},
+        {"new_ext": "."},
         {"name": [""]},
         {"about": " "},
         {"camera": " "},
@@ -119,6 +130,7 @@ def test_large_files_that_differ_only_at_the_end_are_no_duplicates(folder):
 @pytest.mark.parametrize(
     "typed",
     [
+        b"/outer/folder/keep.txt\rPrivate/  # mine\r*.log\ra [1].txt",
         b"keep.txt\nPrivate/\n*.LOG\na [1].txt\n",
         b'\xef\xbb\xbf# mine\r\n  "keep.txt"  \r\n.\\Private\\\r\n*.log\r\na [1].txt',
         "keep.txt\r\nprivate\r\n*.log\r\na [1].txt\r\n".encode("utf-16"),
@@ -131,3 +143,28 @@ def test_the_ignore_file_works_as_people_save_it(folder, typed):
     )
     folder.stage(move_files(subfolders=True, to="out"))
     assert [step.source for step in folder.plan.steps] == ["go.txt"]
+
+
+def test_the_ignore_file_may_be_saved_as_a_text_file(folder):
+    folder.make({"a.md": "x", ".fileagentignore.txt": "a.md"}).stage(move_files(to="out"))
+    assert not folder.plan.steps
+
+
+def test_an_exception_may_be_a_nested_folder_or_hold_a_dot(folder):
+    folder.make(named("a/b/1.txt", "shop.com bill.txt", "a/2.txt"))
+    folder.stage(move_files(subfolders=True, skip=["a/b", "shop.com"], to="out"))
+    assert [step.source for step in folder.plan.steps] == ["a/2.txt"]
+
+
+def test_a_copy_is_found_though_its_original_fits_no_filter(folder):
+    folder.make({"a.txt": "same", "a (1).txt": "same", "b (1).txt": "else"})
+    folder.stage(move_files(duplicates=True, name=["(1)"], to="_Trash"))
+    assert [step.source for step in folder.plan.steps] == ["a (1).txt"]
+
+
+@pytest.mark.parametrize("test", ["contains", "lacks"])
+def test_a_format_that_is_not_read_is_reported_by_every_call(folder, test):
+    search = move_files(to="out", **{test: ["x"]})
+    result = folder.make(named("old.doc", "book.mobi", "a.png")).stage(search, search)
+    assert "could not read" in result
+    assert set(folder.left) == {"old.doc", "book.mobi"}

@@ -29,6 +29,20 @@ from tests.folders import move_files, named
         ("03 - tune (live).mp3", {"replace": "{digits}"}, "tune (live).mp3"),
         ("tune (live).mp3", {"replace": "{brackets}"}, "tune.mp3"),
         ("ep3.mp4", {"pad": 2}, "ep03.mp4"),
+        ("a.jpeg", {"replace": "jpeg", "by": "jpg"}, "a.jpg"),
+        ("a.txt.bak", {"replace": ".bak"}, "a.txt"),
+        ("a_final.pdf", {"replace": "_final.pdf"}, "a.pdf"),
+        ("v1.2 notes.txt", {"replace": "v1"}, "v1.2 notes.txt"),
+        ("2nd re\u0301sume\u0301.txt", {"case": "title"}, "2nd Re\u0301sume\u0301.txt"),
+        ("A.txt", {"rename": "Old_{name}", "case": "lower"}, "old_a.txt"),
+        ("a b.txt", {"rename": "my {name}", "replace": " ", "by": "_"}, "my_a_b.txt"),
+        ("4711_order.txt", {"rename": "{year}_{name}"}, "2021_4711_order.txt"),
+        ("a.txt", {"rename": "trip", "number": "01"}, "trip_01.txt"),
+        ("a.txt", {"rename": "{name}", "number": "01"}, "a_01.txt"),
+        ("a.txt", {"to": "{subfolder}/{year}"}, "2021/a.txt"),
+        ("x/a.txt", {"to": "{subfolder}/Old"}, "x/Old/a.txt"),
+        ("scan 15.03.2023 10.30.pdf", {"to": "{date}"}, "2023-03-15/scan 15.03.2023 10.30.pdf"),
+        ("scan 04.03.2023 10.30.pdf", {"to": "{date}"}, "2021-07-09/scan 04.03.2023 10.30.pdf"),
         ("a.htm", {"new_ext": ".html"}, "a.html"),
     ],
 )
@@ -113,3 +127,17 @@ def test_a_picture_is_dated_by_capture_then_name_then_change_and_the_plan_says_w
 def test_a_wrong_template_is_the_calls_error(folder, template):
     with pytest.raises(ToolError):
         folder.make(named("a.txt")).stage(move_files(to=template))
+
+
+@pytest.mark.parametrize(
+    ("start", "arguments", "end"),
+    [
+        (["a.md", "a_old.md"], {"rename": "{name}_old"}, {"a_old.md", "a_old (2).md"}),
+        (["a.md", "b.md", "c.md"], {"rename": "x"}, {"x.md", "x (2).md", "x (3).md"}),
+        (["x/a.md"], {"rename": "{folder}_{name}", "to": "All"}, {"All/x_a.md", "x/"}),
+    ],
+)
+def test_names_from_a_clash_or_a_former_folder_survive_a_second_run(folder, start, arguments, end):
+    folder.make(named(*start)).run(move_files(subfolders=True, **arguments))
+    assert set(folder.read()) == end
+    assert folder.stage(move_files(subfolders=True, **arguments)).startswith("Nothing")
