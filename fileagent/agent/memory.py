@@ -6,12 +6,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, messages_from_dict, messages_to_dict
+from langchain_core.messages import (
+    AIMessage,
+    BaseMessage,
+    ToolMessage,
+    messages_from_dict,
+    messages_to_dict,
+)
 
 from ..errors import UsageError
 from ..places import home_folder
 from ..storage import check_stored_name, read_json, write_file
 from ..text import quoted
+from .toolbox import reveals_contents
 
 FORMAT_VERSION = 1
 WINDOW_TURNS, WINDOW_CHARACTERS = 8, 8000
@@ -33,6 +40,17 @@ class Conversation:
                 return kept or [turn[0], AIMessage(turn[-1].text[: WINDOW_CHARACTERS // 2])]
             kept = turn + kept
         return kept
+
+    @property
+    def holds_contents(self) -> bool:
+        """Whether some result showed the inside of a file, which any later answer may quote."""
+        messages = [message for turn in self.turns for message in turn]
+        calls = (call for m in messages if isinstance(m, AIMessage) for call in m.tool_calls)
+        results = (m for m in messages if isinstance(m, ToolMessage))
+        return any(
+            result.status != "error" and reveals_contents(call["name"], call["args"])
+            for call, result in zip(calls, results, strict=False)
+        )
 
     def save(self) -> None:
         turns = [messages_to_dict(turn) for turn in self.turns]

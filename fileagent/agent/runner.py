@@ -20,8 +20,10 @@ from .loops import load_loop
 from .models.base import label_of
 from .models.supervised import StepLimit, SupervisedModel
 from .text_protocol import is_interim
+from .toolbox import reveals_contents
 
 MAX_REPEATS = 3
+MODEL_FAILED = "the model failed"
 
 
 @dataclass
@@ -65,13 +67,14 @@ def drive(agent: Agent, tools: Sequence[BaseTool], history: Sequence[BaseMessage
         try:
             for message in messages:
                 listener.hear(message)
+                _ask_user(agent, listener.waiting)
                 if listener.is_repeating:
                     done.stopped = "the model kept repeating the same call"
                     break
         except StepLimit as limit:
             done.stopped = f"{limit} (--max-steps raises it)"
         except ModelError as error:
-            done.stopped = f"the model failed: {error}"
+            done.stopped = f"{MODEL_FAILED}: {error}"
     listener.close()
     done.model, done.model_calls = label_of(model.model), model.calls
     done.input_tokens, done.output_tokens = model.input_tokens, model.output_tokens
@@ -79,17 +82,25 @@ def drive(agent: Agent, tools: Sequence[BaseTool], history: Sequence[BaseMessage
     return done
 
 
+def _ask_user(agent: Agent, waiting: list[ToolCall]) -> None:
+    """Ask here, not inside a tool: LangGraph runs those in threads, which Ctrl-C cannot end."""
+    if any(reveals_contents(call["name"], call["args"]) for call in waiting):
+        agent.may_share()  # it remembers the answer, for the tool to find
+    if waiting and agent.pause:
+        agent.pause(call_text(waiting[0]["name"], waiting[0]["args"]))
+
+
 class _Listener:
     def __init__(self, show: Callable[[Event], None]) -> None:
         self.transcript = Transcript()
         self._show, self._step = show, 0
-        self._waiting: list[ToolCall] = []
+        self.waiting: list[ToolCall] = []
         self._seen: Counter[tuple[str, str]] = Counter()
 
     @property
     def is_repeating(self) -> bool:
         """Only once every call has its result: a history must never end on an open call."""
-        return not self._waiting and max(self._seen.values(), default=0) >= MAX_REPEATS
+        return not self.waiting and max(self._seen.values(), default=0) >= MAX_REPEATS
 
     def report(self, event: Event) -> None:
         self._step = event.step
@@ -100,7 +111,7 @@ class _Listener:
         done, notes = self.transcript, message.response_metadata
         done.messages.append(message)
         if isinstance(message, ToolMessage):
-            call = self._waiting.pop(0)
+            call = self.waiting.pop(0)
             self._seen[call_text(call["name"], call["args"]), message.text] += 1
             done.ended_on_error |= message.status == "error"
             self._say("error" if message.status == "error" else "result", message.text)
@@ -108,15 +119,15 @@ class _Listener:
             self._say("notice", message.text)
         elif message.tool_calls or is_interim(message):
             self._say("thought", message.text)
-            self._waiting = list(message.tool_calls)
-            done.ended_on_error &= not self._waiting
+            self.waiting = list(message.tool_calls)
+            done.ended_on_error &= not self.waiting
         else:
             self._say("thought", notes.get("thought", ""))
             done.answer = message.text.strip()
             done.ended_on_error |= bool(notes.get("failed"))
             done.stopped = "the model declined" if notes.get("declined") else ""
-        if self._waiting:
-            call = self._waiting[0]
+        if self.waiting:
+            call = self.waiting[0]
             self.report(
                 Event(kind="call", step=self._step, tool=call["name"], arguments=call["args"])
             )
@@ -133,6 +144,9 @@ class _Listener:
                 last = shortened(results[-1].partition("\n")[0], 200)
                 parts.append(f"After {counted(len(results), 'call')}, the last result was: {last}")
             done.answer = " ".join(parts)
+        for call in self.waiting:  # left open, it would make a chat's next request a 400
+            failed = ToolMessage("Error: The run stopped.", tool_call_id=call["id"], status="error")
+            done.messages.append(failed)
         self._say("answer", done.answer)
 
     def _say(self, kind: Any, text: str) -> None:

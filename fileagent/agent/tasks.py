@@ -12,7 +12,7 @@ from ..runs import Run
 from ..text import is_chinese, printable_lines
 from .instructions import system_prompt
 from .runner import Agent, Transcript, drive
-from .toolbox import file_tools, pausing, relevant
+from .toolbox import file_tools, relevant
 
 
 def stage_task(
@@ -36,7 +36,7 @@ def stage_task(
 def converse(agent: Agent, tools: Sequence[BaseTool], history: Sequence[BaseMessage]) -> Transcript:
     if agent.options.relevant_tools:
         tools = relevant(tools, history[-1].text)
-    return drive(agent, pausing(tools, agent.pause) if agent.pause else tools, history)
+    return drive(agent, tools, history)
 
 
 def record_of(transcript: Transcript, agent: Agent, task: str, root: str) -> Run:

@@ -131,8 +131,8 @@ def _arguments(text: str, keys: list[str]) -> dict[str, Any]:
     for attempt in (text, text.translate(_FULL_WIDTH)):  # names may hold full-width marks
         for read in (json.loads, _python_arguments):
             try:
-                value = read(attempt)
-            except (ValueError, SyntaxError, RecursionError):
+                value = json.loads(json.dumps(read(attempt)))  # Python has sets and bytes too
+            except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
                 continue
             if isinstance(value, dict):
                 return value

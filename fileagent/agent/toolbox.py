@@ -5,16 +5,18 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
-from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from ..errors import ToolError
-from ..events import call_text
 from ..files.workspace import Workspace
 from ..tools import TOOLS, Tool
 
 RELEVANT_TOOLS = 3
 # These fields would carry a file's words into the names that a result shows.
 _QUOTES_CONTENTS = re.compile(r"\{(heading|label|artist|album|title|track|genre|camera)\b")
+
+
+def reveals_contents(tool: str, arguments: dict[str, Any]) -> bool:
+    return tool == "read_file" or bool(_QUOTES_CONTENTS.search(str(arguments)))
 
 
 def file_tools(
@@ -24,8 +26,7 @@ def file_tools(
 
     def dressed(tool: Tool) -> BaseTool:
         def run(**arguments: Any) -> str:
-            reveals = tool.name == "read_file" or _QUOTES_CONTENTS.search(str(arguments))
-            if reveals and not may_share():
+            if reveals_contents(tool.name, arguments) and not may_share():
                 raise ToolError(
                     "The user has not allowed file contents to leave this machine. Go by names, "
                     "or tell them to run again with --share-contents."
@@ -40,38 +41,19 @@ def file_tools(
     return [dressed(tool) for tool in TOOLS.values()]
 
 
-def pausing(tools: Sequence[BaseTool], pause: Callable[[str], None]) -> list[BaseTool]:
-    """The same tools, each waiting for `pause` before it runs."""
-
-    def after_a_pause(tool: BaseTool, arguments: dict[str, Any]) -> Any:
-        pause(call_text(tool.name, arguments))
-        return tool.invoke(arguments)
-
-    return [_wrapped(tool, after_a_pause) for tool in tools]
-
-
 def forgiving(tools: Sequence[BaseTool]) -> list[BaseTool]:
     """The same tools for somebody else's agent, which would end its run on our ToolError."""
 
-    def with_errors_returned(tool: BaseTool, arguments: dict[str, Any]) -> Any:
-        try:
-            return tool.invoke(arguments)
-        except ToolError as error:
-            raise ToolException(f"Error: {error}") from None
+    def with_errors_returned(tool: BaseTool) -> BaseTool:
+        def run(**arguments: Any) -> Any:
+            try:
+                return tool.invoke(arguments)
+            except ToolError as error:
+                raise ToolException(f"Error: {error}") from None
 
-    return [_wrapped(tool, with_errors_returned, handle_tool_error=True) for tool in tools]
+        return tool.model_copy(update={"func": run, "handle_tool_error": True})
 
-
-def _wrapped(
-    tool: BaseTool, run: Callable[[BaseTool, dict[str, Any]], Any], **more: Any
-) -> BaseTool:
-    return StructuredTool(
-        name=tool.name,
-        description=tool.description,
-        args_schema=convert_to_openai_tool(tool)["function"]["parameters"],
-        func=lambda **arguments: run(tool, arguments),
-        **more,
-    )
+    return [with_errors_returned(tool) for tool in tools]
 
 
 def relevant(tools: Sequence[BaseTool], task: str) -> list[BaseTool]:

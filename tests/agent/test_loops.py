@@ -183,3 +183,24 @@ def test_react_can_think_in_a_call_of_its_own_or_not_at_all(play):
     assert play.model.requests[2][2].text.startswith("Thought: move it\nAction: move_file[")
     play("react", MOVE, "Done.", thoughts="none")
     assert "Thought" not in play.model.requests[0][0].text
+
+
+@pytest.mark.parametrize("arguments", ['{{"path": "inbox"}}', "path=...", "{'path': {1, 2}}"])
+def test_react_survives_python_that_is_not_json(play, arguments):
+    record = play("react", AIMessage(f"Action: list_files[{arguments}]"), "Done.")
+    assert (len(texts(record, "error")), record.answer) == (1, "Done.")
+
+
+@pytest.mark.parametrize("loop", LOOPS)
+def test_a_run_that_ends_inside_a_tool_leaves_no_call_open(play, loop, monkeypatch):
+    def offline(*_):
+        raise ModelError("no network")
+
+    monkeypatch.setattr("fileagent.tools.select", offline)
+    assert "no network" in play(loop, [list_files(), MOVE]).stopped
+
+
+@pytest.mark.parametrize("loop", LOOPING)
+def test_no_loop_has_a_lower_limit_of_its_own(play, loop):
+    script = [list_files(name=str(number)) for number in range(30)]
+    assert play(loop, *script, "Done.", max_steps=40).answer == "Done."
