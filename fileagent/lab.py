@@ -11,6 +11,7 @@ from .files.apply import apply
 from .files.demo import reset_demo, snapshot
 from .files.workspace import Progress, Workspace
 from .runs import Comparison, Run
+from .storage import demo_in_use
 
 
 def run_demo(agent: Agent, root: Path, task: str, dry_run: bool = False) -> Run:
@@ -39,7 +40,8 @@ def compare_loops(
             progress("Running the loops", len(runs), len(loops))
         each = replace(agent, options=replace(agent.options, loop=loop))
         if root is None:
-            runs.append(run_demo(each, reset_demo(), task))
+            with demo_in_use():
+                runs.append(run_demo(each, reset_demo(), task))
         else:
             runs.append(stage_task(each, Workspace(root), task)[0])
     return Comparison(runs=runs)

@@ -17,7 +17,8 @@ from .files.staged import drop_staged, load_staged, save_staged
 from .files.undo import undo
 from .files.workspace import Workspace
 from .report.plan import outcome_lines, plan_lines
-from .text import printable_lines
+from .storage import check_in_place
+from .text import printable, printable_lines
 from .tools import TOOLS
 
 _NO_ARGUMENTS = {"type": "object", "properties": {}}
@@ -32,7 +33,7 @@ class Session:
         actions += [self.apply_plan, self.undo_last_run] if allow_apply else []
         self._actions = {action.__name__: action for action in actions}
         by_hand = f'The user applies it with: fileagent apply --dir "{self._root}"'
-        self.next_step = "Call apply_plan to carry it out." if allow_apply else by_hand
+        self.next_step = "Call apply_plan to carry it out." if allow_apply else printable(by_hand)
 
     def tools(self) -> list[types.Tool]:
         described = [(t.name, t.description, t.schema, not t.stages) for t in TOOLS.values()]
@@ -49,6 +50,7 @@ class Session:
         ]
 
     def call(self, name: str, arguments: dict[str, Any]) -> str:
+        check_in_place(self._root)
         if name in self._actions:
             return self._actions[name]()
         if name not in TOOLS:

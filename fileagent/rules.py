@@ -63,13 +63,13 @@ def save_rule(rule: Rule) -> Path:
 
 def load_rule(name: str) -> Rule:
     """Read a saved rule by its name, or any rule by the path of its .toml file."""
-    path = Path(name) if name.endswith(".toml") else rule_path(name)
+    path = Path(name) if name.lower().endswith(".toml") else rule_path(name)
     if not path.exists():
         raise UsageError(
             f"There is no rule {quoted(name)}. The rules are: {', '.join(rule_names()) or 'none'}. "
             "Save one with --save-rule NAME."
         )
-    lines = read_typed(path, _MAX_RULE_BYTES).splitlines()
+    lines = re.split(r"\r\n?|\n", read_typed(path, _MAX_RULE_BYTES).rstrip())
     try:
         data = tomllib.loads("\n".join(lines))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

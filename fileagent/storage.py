@@ -3,25 +3,32 @@
 import json
 import os
 import re
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 from .errors import FileagentError, UsageError
+from .places import demo_folder
 from .text import decoded, quoted
 
 T = TypeVar("T")
 MAX_STORED_BYTES = 1_000_000_000
+DEMO_WAIT_SECONDS = 60.0
 
 
 def write_file(path: Path, text: str) -> None:
     """Write all of it or none: a crash never leaves half a file under the real name."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    real = Path(os.path.realpath(path))
+    if os.path.exists(path) and not os.path.isfile(real):  # never replace a device or a pipe
+        raise FileagentError(f"Could not write {path}: it is not a regular file. Give a file name.")
+    partial = real.parent / f".fileagent-{secrets.token_hex(4)}.partial"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        real.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         try:
             partial.write_text(text, "utf-8", errors="backslashreplace")
-            partial.replace(path)
+            partial.replace(real)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
@@ -42,6 +49,8 @@ def read_typed(path: Path, limit: int = MAX_STORED_BYTES) -> str:
 
 
 def check_version(path: Path, found: object, newest: int) -> None:
+    if not isinstance(found, int):
+        raise UsageError(f"{path} has the version {found!r}. Write it as a number, without quotes.")
     if found not in range(1, newest + 1):
         raise UsageError(
             f"{path} has format version {found!r}, and this release reads up to {newest}. "
@@ -63,3 +72,31 @@ def check_stored_name(name: str, what: str) -> str:
     if not re.fullmatch(r"\w[\w .-]{0,59}", name):
         raise UsageError(f"{quoted(name)} cannot name a {what}. Use letters, digits and dashes.")
     return name
+
+
+def check_in_place(root: Path) -> None:
+    """For work that lasts: a root swapped for a link meanwhile must not lead out of the jail."""
+    if Path(os.path.realpath(root)) != root:
+        raise FileagentError(f"{quoted(str(root))} now leads to another folder. Start again.")
+
+
+@contextmanager
+def demo_in_use() -> Iterator[None]:
+    """Take turns on the demo workspace, or one run would reset it under another."""
+    from filelock import FileLock, Timeout
+
+    demo = demo_folder()
+    lock = FileLock(demo.with_suffix(".lock"), timeout=DEMO_WAIT_SECONDS)
+    try:
+        demo.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        lock.acquire()
+    except Timeout:
+        raise FileagentError(f"Another run is using {demo}. Try again when it has ended.") from None
+    except OSError as error:
+        raise FileagentError(
+            f"Could not use {demo}: {error.strerror}. Set FILEAGENT_HOME to a writable folder."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()

@@ -10,6 +10,7 @@ from .files.plan import Stamp, Step
 from .files.revise import restage
 from .files.workspace import Workspace
 from .rules import Rule
+from .storage import check_in_place
 
 
 class Watcher:
@@ -18,12 +19,13 @@ class Watcher:
     def __init__(self, rule: Rule, root: Path, settle: float) -> None:
         if any(call.arguments.get("pick") for call in rule.calls):
             raise UsageError("A rule with pick would take more files at each look. Use keep.")
-        self._rule, self._root, self._settle = rule, root, settle
+        self._rule, self._root, self._settle = rule, root.resolve(), settle
         self._first_seen: dict[Stamp | str, float] = {}
         self._handled: set[Stamp] = set()  # so that an undo, or a failure, is not gone over again
 
     def look(self, now: float) -> Outcome | None:
         """Move what has been still for long enough, if anything has."""
+        check_in_place(self._root)
         workspace = Workspace(self._root)
         run = self._rule.stage(workspace)
         if run.stopped:

@@ -4,8 +4,11 @@ import os
 import sys
 
 import anyio
+import pytest
 from mcp import ClientSession, StdioServerParameters, stdio_client
 
+from fileagent.errors import FileagentError
+from fileagent.mcp_server import Session
 from tests.folders import call, move_file, move_files, named
 
 
@@ -51,3 +54,16 @@ def test_with_leave_a_client_applies_and_undoes(real_folder):
     assert set(real_folder.read()) == {"Papers/a.pdf"}
     talk(root, call("undo_last_run"), flags=flags)
     assert set(real_folder.read()) == {"a.pdf"}
+
+
+def test_names_that_are_not_utf8_are_served(real_folder):
+    root = real_folder.make({"r\udcff/a\udcfe.pdf": "x"}).root / "r\udcff"
+    _, (_, plan) = talk(root, move_files(to="Papers"), call("show_plan"))
+    assert "a⟨dcfe⟩.pdf" in plan.content[0].text
+
+
+def test_a_root_swapped_for_a_link_is_not_followed(real_folder):
+    session, root = Session(real_folder.root, allow_apply=False), real_folder.root
+    root.symlink_to(root.rename(root.with_name("other")))
+    with pytest.raises(FileagentError, match="another folder"):
+        session.call("list_files", {})

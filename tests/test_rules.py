@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from fileagent.errors import UsageError
+from fileagent.errors import FileagentError, UsageError
 from fileagent.files.undo import undo
 from fileagent.files.workspace import Workspace
 from fileagent.rules import Rule, load_rule, rule_path, save_rule
@@ -63,6 +63,7 @@ def test_a_rule_works_as_people_save_it(folder, data):
         ("move_files", "delete", "line 4"),
         ("[[calls]]", "[[call]]", "line 3"),
         ("version = 1", "version = 2", "Upgrade"),
+        ("version = 1", 'version = "1"', "without quotes"),
     ],
 )
 def test_a_fault_in_a_rule_names_its_line(folder, old, new, message):
@@ -89,3 +90,18 @@ def test_watch_waits_for_sidecars_and_respects_an_undo(folder):
     undo(folder.root)
     assert watcher.look(now=30) is watcher.look(now=99) is None
     assert set(folder.read()) == {"f.mkv", "f.srt"}
+
+
+def test_watch_does_not_follow_a_root_swapped_for_a_link(folder):
+    watcher = Watcher(PDFS, folder.make(named("a.pdf")).root, settle=0)
+    folder.root.symlink_to(folder.root.rename(folder.root.with_name("other")))
+    with pytest.raises(FileagentError, match="another folder"):
+        watcher.look(now=0)
+
+
+def test_saving_a_rule_from_a_changed_plan_warns(cli, model_says, real_folder):
+    model_says(move_files(to="{ext}"), "ok")
+    root = real_folder.make(named("a.pdf", "b.txt")).root
+    assert "not your changes" in cli("--dir", root, "--save-rule", "r", "x", typed=["d 1", "y"]).err
+    upper = rule_path("r").rename("R.TOML")
+    assert cli("rules", "run", upper, "--dir", root).status == 0

@@ -61,3 +61,8 @@ def test_doctor_says_where_settings_came_from_and_whether_tools_are_called(cli):
     assert "m  from .env" in good.out
     assert "answers and calls tools" in good.out
     assert "--loop react" in bad.out
+
+
+def test_doctor_shows_no_secret_inside_an_address(cli):
+    done = cli("doctor", "--model", "m", "--base-url", "me:hunter2@nowhere/v1?key=opensesame")
+    assert "…@nowhere/v1?…" in done.out

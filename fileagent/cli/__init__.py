@@ -7,6 +7,7 @@ import io
 import json
 import os
 import sys
+from contextlib import suppress
 from typing import NoReturn
 
 import click
@@ -29,7 +30,10 @@ class Commands(click.Group):
             return super().parse_args(ctx, args)
         if args[:1] in (["--help"], ["-h"], ["--version"]):
             return super().parse_args(ctx, args)
-        takes_value = {o for p in run.run.params if not getattr(p, "is_flag", True) for o in p.opts}
+        if args == ["help"]:
+            return super().parse_args(ctx, ["--help"])
+        options = (option for command in self.commands.values() for option in command.params)
+        takes_value = {o for p in options if not getattr(p, "is_flag", True) for o in p.opts}
         words = [
             index
             for index, word in enumerate(args)
@@ -72,9 +76,7 @@ for _module in (run, lab, folders, rules, chat, evaluate, doctor):
 def main(args: list[str] | None = None) -> NoReturn:
     args = sys.argv[1:] if args is None else args
     gc.set_threshold(100_000)  # imports and plans make many objects and next to no garbage
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows cannot take Chinese
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    _prepare_streams()
     try:
         status = commands.main(args, "fileagent", standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
@@ -84,22 +86,42 @@ def main(args: list[str] | None = None) -> NoReturn:
         hint = " See --help." if isinstance(error, click.UsageError) else ""
         status = _fail(args, error.format_message() + hint, 2)
     except BrokenPipeError:  # as with `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 1
     except Exception as error:
         if "--debug" in args:
             raise
         if isinstance(error, FileagentError):
             status = _fail(args, str(error), error.exit_status)
+        elif isinstance(error, OSError):  # the system's refusal, and no fault of ours
+            cause = ": ".join(str(part) for part in (error.filename, error.strerror) if part)
+            status = _fail(args, f"{cause or error}. Check paths, permissions and free space.", 1)
         else:
             cause = f"{type(error).__name__}: {error}"
             status = _fail(args, f"Unexpected {cause}. Run again with --debug to see where.", 1)
+    try:
+        sys.stdout.flush()
+    except OSError:  # or Python would try again as it exits, and complain
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     atexit.register(gc.freeze)  # or Python spends a tenth of a second tidying up
     sys.exit(status or 0)
 
 
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        stream = getattr(sys, name)
+        if stream is None:  # closed, as some schedulers leave it
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            with suppress(io.UnsupportedOperation):  # a caller has read from it already
+                stream.reconfigure(
+                    encoding=None if stream.isatty() else "utf-8",  # for Chinese in a Windows pipe
+                    errors="surrogateescape" if mode == "r" else "replace",
+                )
+
+
 def _fail(args: list[str], message: str, status: int) -> int:
-    click.echo(f"fileagent: {printable_lines(message)}", err=True)
-    if "--json" in args:
-        click.echo(json.dumps({"status": "incomplete", "error": message}))
+    with suppress(OSError):  # the output itself may be what failed
+        click.echo(f"fileagent: {printable_lines(message)}", err=True)
+        if "--json" in args:
+            click.echo(json.dumps({"status": "incomplete", "error": message}))
     return status

@@ -1,12 +1,14 @@
 """A conversation about one folder."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import FileagentError, ToolError, UsageError
+from ..errors import ToolError, UsageError
+from ..settings import PROCESS_NAMES
 from . import flags
 
 if TYPE_CHECKING:
@@ -30,12 +32,14 @@ def chat(root: Path | None, resume: str | None, **given: Any) -> None:
     \b
     fileagent chat --dir ~/Desktop
     """
+    unset = [name for name in PROCESS_NAMES if not os.environ.get(name)]
     settings = flags.settings_from(given, root)
     from ..agent.memory import Conversation
     from ..files.demo import kept_demo, reset_demo
     from ..files.jail import Jail
     from ..places import demo_folder
-    from .review import offer_recovery
+    from ..storage import demo_in_use
+    from .review import command, offer_recovery
     from .screen import Screen
 
     with suppress(ImportError):  # gives input() line editing; Windows has its own
@@ -45,25 +49,33 @@ def chat(root: Path | None, resume: str | None, **given: Any) -> None:
         talk = Conversation.load(resume)
         if root and Jail(root).root != talk.root:
             raise UsageError(f"That conversation is about {talk.root}. Leave out --dir.")
+        for name in unset:  # the .env just read may be a user's file in that folder
+            os.environ.pop(name, None)
         settings = flags.settings_from(given, talk.root)
+    elif root:
+        talk = Conversation(Jail(root).root)
     else:
-        talk = Conversation(Jail(root or (kept_demo() if given["keep"] else reset_demo())).root)
+        with demo_in_use():
+            talk = Conversation(Jail(kept_demo() if given["keep"] else reset_demo()).root)
     yes = given["yes"] or talk.root == demo_folder().resolve()
     offer_recovery(screen, talk.root)
     agent = flags.agent_from(given, settings, screen)
+    if talk.holds_contents and not agent.may_share():
+        raise UsageError(
+            "That conversation holds the contents of files. Add --share-contents, use a model on "
+            "this machine, or start a new one."
+        )
     screen.say(f'Talking about {talk.root}. Type "exit" or Ctrl-D to leave.', "bold")
     try:
         while (task := input("\n> ").strip()) not in ("exit", "quit", "退出"):
             if task:
-                try:
+                with screen.carrying_on():
                     _take_turn(screen, agent, talk, task, yes)
-                except FileagentError as error:
-                    screen.warn(str(error))
     except EOFError:
         screen.say("")
     finally:
         if talk.turns:
-            screen.say(f"To carry on: fileagent chat --resume {talk.id}", "dim")
+            screen.say(f"To carry on: {command('chat', talk.root)} --resume {talk.id}", "dim")
 
 
 def _take_turn(
@@ -73,34 +85,39 @@ def _take_turn(
     from langchain_core.tools import tool
 
     from ..agent.tasks import stage_task
+    from ..files.journal import history
     from ..files.workspace import Workspace
+    from ..storage import check_in_place
     from .folders import take_back
     from .review import settle
 
+    check_in_place(talk.root)
     workspace, to_undo = Workspace(talk.root, screen.progress), list[str]()
 
     @tool
     def undo() -> str:
         """Take back the last changes of this conversation. Call no other tool with it."""
-        if len(to_undo) == len(talk.applied):
+        # The journal knows best: an undo may have failed, or been done from the command line.
+        in_force = (record.id for record in history(talk.root) if record.state != "undone")
+        last = next((each for each in in_force if each in talk.applied and each not in to_undo), "")
+        if not last:
             raise ToolError("This conversation has no changes left to undo.")
-        to_undo.append(talk.applied[-1 - len(to_undo)])
+        to_undo.append(last)
         return "Staged the undo of the last changes."
 
     run, messages = stage_task(agent, workspace, task, talk.window(), [undo])
-    for run_id in to_undo if not run.stopped else ():
-        try:
-            if not take_back(screen, talk.root, run_id, yes, dry_run=False).applied:
-                break
-        except FileagentError as error:  # undone meanwhile, from the command line
-            screen.warn(str(error))
-        talk.applied.pop()
+    undone = not run.stopped and all(
+        take_back(screen, talk.root, run_id, yes, dry_run=False).status == "done"
+        for run_id in to_undo
+    )
     plan = workspace.plan
     settle(screen, run, plan, yes, dry_run=False)
     if run.id:
         talk.applied.append(run.id)
     if not isinstance(messages[-1], AIMessage):
         messages.append(AIMessage(run.answer))
+    if to_undo and not undone:
+        messages[-1] = AIMessage(f"{run.answer}\n(This undo was not completed.)")
     if plan.steps and not run.applied:  # or the model would think that the files had moved
         messages[-1] = AIMessage(f"{run.answer}\n(This plan was not applied. Nothing moved.)")
     talk.turns.append(messages)

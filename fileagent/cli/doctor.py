@@ -27,7 +27,9 @@ def doctor(**given: Any) -> int:
     settings = flags.settings_from(given, None)
     click.echo(printable(f"Settings (flags, environment, .env here, {config_file()})"))
     for name in NAMES:
-        value = "(set)" if name == "API_KEY" else re.sub(r"(?<=//)[^/]*@", "…@", settings[name])
+        value = "(set)" if name == "API_KEY" else settings[name]
+        if name in ("BASE_URL", "HF_ENDPOINT"):  # an address may hold a password or a key
+            value = re.sub(r"\?.+", "?…", re.sub(r"^(\w+://)?.*@", r"\1…@", value))
         if settings["API_KEY"]:
             value = value.replace(settings["API_KEY"], "…")
         shown = f"{value}  from {settings.origins[name]}" if settings[name] else "not set"

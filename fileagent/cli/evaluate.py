@@ -42,7 +42,8 @@ def evaluate(cases: Path | None, loops: list[str], **given: Any) -> int:
     chosen = read_cases(cases or SUITE)
     for key in ("group", "lang", "id"):
         if given[key]:
-            chosen = [case for case in chosen if getattr(case, key) in given[key].split(",")]
+            wanted = [value.strip() for value in given[key].split(",")]
+            chosen = [case for case in chosen if getattr(case, key) in wanted]
     if not (chosen := chosen[:: given["every"]]):
         raise click.UsageError("No case is left by --group, --lang and --id.")
     screen = Screen(quiet=given["as_json"])

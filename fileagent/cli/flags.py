@@ -67,7 +67,7 @@ agent = together(
     click.option("--relevant-tools", is_flag=True, help="Offer only the tools that suit the task."),
     click.option("--no-parallel-calls", is_flag=True, help="Ask an endpoint for one call a reply."),
     click.option("--share-contents", is_flag=True, help="Let file contents go to a remote model."),
-    click.option("--trace", is_flag=True, help="Allow LangSmith tracing, which uploads names."),
+    click.option("--trace", is_flag=True, help="Allow LangSmith tracing, which uploads the run."),
 )  # fmt: skip
 watching = together(click.option("--step", is_flag=True, help="Pause before each call."), requests)
 
@@ -92,7 +92,7 @@ def agent_from(flags: dict[str, Any], settings: Settings, screen: "Screen") -> "
 
     @functools.cache
     def may_share() -> bool:
-        question = f"The model wants to read inside files. Send their contents to {host}?"
+        question = f"The model needs what is inside some files. Send their contents to {host}?"
         return not host or flags["share_contents"] or (screen.can_ask and screen.confirm(question))
 
     @functools.cache

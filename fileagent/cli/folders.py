@@ -143,7 +143,7 @@ def apply(root: Path, yes: bool, dry_run: bool, as_json: bool) -> int:
     run = Run(loop="mcp", task="staged over MCP", root=str(root))
     run.take_plan(plan)
     settle(screen, run, plan, yes, dry_run)
-    if run.applied:
+    if run.applied and load_staged(root) == plan:  # the client may have staged more meanwhile
         drop_staged(root)
     return closing(run, as_json)
 

@@ -39,22 +39,28 @@ def compare(words: tuple[str, ...], root: Path | None, loops: list[str], **given
     task, settings = flags.task_from(words, root), flags.settings_from(given, root)
     for loop in loops:
         Options(loop)
+    from ..files.jail import Jail
     from ..lab import compare_loops
     from ..runs import as_json, save_run
+    from .review import offer_recovery
     from .screen import Screen
 
     screen = Screen(quiet=given["as_json"])
+    if root:
+        offer_recovery(screen, Jail(root).root, may_ask=False)  # compare changes nothing there
     agent = flags.agent_from(given, settings, screen)
     if not given["step"]:
         agent.show = lambda event: None  # the steps are shown afterwards, side by side
     comparison = compare_loops(agent, task, loops, root, screen.progress)
     _show_comparison(screen, comparison, given["show_requests"])
-    _write_page(screen, comparison, given["html"])
+    with screen.carrying_on():
+        _write_page(screen, comparison, given["html"])
     if given["save"]:
-        save_run(comparison, given["save"])
+        with screen.carrying_on():
+            save_run(comparison, given["save"])
     if given["as_json"]:
         click.echo(as_json(comparison))
-    return int(any(run.status == "incomplete" for run in comparison.runs))
+    return int(screen.has_failed or any(run.status == "incomplete" for run in comparison.runs))
 
 
 @click.command()
@@ -92,9 +98,11 @@ def replay(file: Path, html: Path | None, step: bool, show_requests: bool) -> No
 def reset() -> None:
     """Reset the demo workspace, and print where it is."""
     from ..files.demo import reset_demo
+    from ..storage import demo_in_use
 
     load_settings()
-    click.echo(reset_demo())
+    with demo_in_use():
+        click.echo(reset_demo())
 
 
 @click.command()

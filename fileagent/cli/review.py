@@ -88,7 +88,7 @@ def _review(screen: Screen, plan: Plan) -> Plan | None:
         answer = screen.ask(_QUESTION).lower()
         if answer in ("y", "yes"):
             return plan
-        if answer in ("", "n", "no", "q"):
+        if answer in ("", "n", "no", "q", "quit", "exit"):
             return None
         if answer[0] == "l":
             screen.page(whole_plan(plan))

@@ -51,24 +51,31 @@ def run(words: tuple[str, ...], root: Path | None, **given: Any) -> int:
         from ..agent.tasks import stage_task
 
         record, _ = stage_task(agent, workspace, task)
+        proposed = record.moves
         settle(screen, record, workspace.plan, given["yes"], given["dry_run"])
+        if rule is not None and record.status == "done" and record.moves != proposed:
+            screen.warn("A rule keeps the calls, not your changes to the plan. Check its file.")
     if rule is not None:
-        _keep_rule(screen, rule, record)
+        with screen.carrying_on():
+            _keep_rule(screen, rule, record)
     if given["save"]:
-        save_run(record, given["save"])
+        with screen.carrying_on():
+            save_run(record, given["save"])
     if given["as_json"]:
         click.echo(as_json(record))
-    return int(record.status == "incomplete")
+    return int(record.status == "incomplete" or screen.has_failed)
 
 
 def _on_demo(screen: "Screen", agent: "Agent", task: str, given: dict[str, Any]) -> "Run":
     from ..files.demo import kept_demo, reset_demo, snapshot
     from ..lab import run_demo
+    from ..storage import demo_in_use
     from .lab import show_end, show_start
 
-    root = kept_demo() if given["keep"] else reset_demo()
-    show_start(screen, str(root), snapshot(root), task)
-    record = run_demo(agent, root, task, given["dry_run"])
+    with demo_in_use():
+        root = kept_demo() if given["keep"] else reset_demo()
+        show_start(screen, str(root), snapshot(root), task)
+        record = run_demo(agent, root, task, given["dry_run"])
     show_end(screen, record)
     return record
 

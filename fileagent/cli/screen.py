@@ -2,7 +2,8 @@
 
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -10,6 +11,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from ..errors import FileagentError
 from ..events import Event
 from ..report.steps import labelled
 from ..text import printable_lines
@@ -24,6 +26,7 @@ def at_terminal() -> bool:
 class Screen:
     def __init__(self, quiet: bool = False) -> None:
         self.console = Console(quiet=quiet, highlight=False, markup=False, emoji=False)
+        self.has_failed = False
         self.can_ask = not quiet and at_terminal()
         self._errors = Console(stderr=True, highlight=False, markup=False, emoji=False)
         self._shows_progress = self._errors.is_terminal
@@ -46,6 +49,15 @@ class Screen:
         self._end_progress()
         self._errors.print(Text(printable_lines(text), "yellow"), soft_wrap=True)
 
+    @contextmanager
+    def carrying_on(self) -> Iterator[None]:
+        """Show a failure and go on: a file that cannot be saved must not hide what has moved."""
+        try:
+            yield
+        except FileagentError as error:
+            self.warn(str(error))
+            self.has_failed = True
+
     def event(self, event: Event, requests: bool = False) -> None:
         if event.kind == "request" and not requests:
             return
@@ -62,7 +74,7 @@ class Screen:
     def ask(self, question: str) -> str:
         self._end_progress()
         try:
-            return input(question + " ").strip()
+            return input(printable_lines(question) + " ").strip()
         except EOFError:
             self.say("")
             return ""
@@ -90,7 +102,13 @@ class Screen:
             from rich.progress import MofNCompleteColumn, Progress
 
             columns = *Progress.get_default_columns()[:2], MofNCompleteColumn()
-            self._bar = Progress(*columns, console=self._errors, transient=True, auto_refresh=False)
+            self._bar = Progress(
+                *columns,
+                console=self._errors,
+                transient=True,
+                auto_refresh=False,
+                redirect_stdout=False,  # or an error's JSON would follow the bar to stderr
+            )
             self._bar.start()
             self._errors.show_cursor()  # so that an interruption leaves the terminal as it was
             self._bar.add_task(label, total=total)

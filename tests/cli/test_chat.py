@@ -1,3 +1,4 @@
+import os
 import re
 from pathlib import Path
 
@@ -51,3 +52,33 @@ def test_the_window_is_bounded_and_never_parts_a_call_from_its_result():
     assert kinds(*[1] * 20) == whole * memory.WINDOW_TURNS
     assert kinds(3000, 3000, 3000) == whole * 2
     assert kinds(1, 50_000) == ["human", "ai"]
+
+
+def id_of(done):
+    return re.search(r"--resume (\w+)", done.out)[1]
+
+
+def test_resuming_on_a_remote_model_sends_no_contents_without_leave(cli, model_says, real_folder):
+    model_says(call("read_file", path="a.txt"), "Read.")
+    first = cli("chat", "--dir", real_folder.make({"a.txt": "private"}).root, typed=["read"])
+    args = "chat", "--resume", id_of(first), "--base-url", "https://llm.example/v1", "--model", "m"
+    model = model_says("Hello.")
+    assert (cli(*args, typed=["n", "hi"]).status, model.requests) == (2, [])
+    cli(*args, typed=["y", "hi"])
+    assert "private" in str(model.requests)
+
+
+def test_resuming_takes_no_setting_from_the_folder(cli, model_says, real_folder, monkeypatch):
+    model_says("Hello.")
+    monkeypatch.setenv("FILEAGENT_THREADS", "")
+    monkeypatch.chdir(real_folder.make({".env": "FILEAGENT_THREADS=3"}).root)
+    cli("chat", "--resume", id_of(cli("chat", "--dir", ".", typed=["hi"])), typed=[])
+    assert not os.environ.get("FILEAGENT_THREADS")
+
+
+def test_a_declined_undo_is_told_to_the_model_and_can_be_tried_again(cli, model_says, real_folder):
+    model = model_says(move_files(to="x"), "Moved.", *[call("undo"), "Undone."] * 2)
+    typed = ["all to x", "y", "undo", "n", "undo", "y"]
+    cli("chat", "--dir", real_folder.make(FILES).root, typed=typed)
+    assert "not completed" in model.requests[4][-2].text
+    assert real_folder.read() == FILES

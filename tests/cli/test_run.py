@@ -1,15 +1,19 @@
 """The task command, on the demo workspace and on a real folder."""
 
 import json
+import os
 import subprocess
 import sys
+import threading
 
 import pytest
 from rich.cells import cell_len
 
 from fileagent.errors import ModelError
 from fileagent.files.demo import snapshot
+from fileagent.options import LOOPS
 from fileagent.places import demo_folder
+from fileagent.storage import demo_in_use
 from tests.folders import call, list_files, move_file, move_files, named
 from tests.loopback import calls, fails, says, serve
 
@@ -303,3 +307,74 @@ def test_the_graph_prints_as_mermaid_and_completion_offers_commands(cli, monkeyp
         monkeypatch.setenv("COMP_WORDS", words)
         monkeypatch.setenv("COMP_CWORD", str(words.count(" ")))
         assert f"plain,{offered}\n" in cli().out
+
+
+@pytest.mark.parametrize("args", [["reset"], ["compare"], ["chat"], []])
+def test_the_demo_is_never_reset_under_another_run(cli, model_says, monkeypatch, args):
+    model_says(MOVE, "ok")
+    cli()
+    monkeypatch.setattr("fileagent.storage.DEMO_WAIT_SECONDS", 0)
+    with demo_in_use():
+        done = cli(*args)
+    assert (done.status, "Another run is using" in done.err) == (1, True)
+    assert (demo_folder() / "archive/a.txt").exists()
+
+
+@pytest.mark.parametrize("target", ["", "pipe", "pipe/run.json"])
+def test_a_save_that_fails_does_not_hide_what_moved(cli, model_says, real_folder, target):
+    model_says(SORT, "ok")
+    os.mkfifo("pipe")
+    done = cli("--dir", real_folder.make(MIXED).root, "--yes", "--json", "--save", target, "sort")
+    assert (done.status, done.json["status"], len(done.json["moves"])) == (1, "done", 3)
+    assert "Could not write" in done.err
+    assert not os.path.isfile("pipe")
+
+
+@pytest.mark.parametrize("args", [["x"], ["--dir", "{}", "--yes", "x"], ["eval", "--every", "999"]])
+def test_a_refusal_by_the_system_is_one_plain_line(cli, model_says, real_folder, monkeypatch, args):
+    model_says(SORT, "ok")
+    blocked = real_folder.make(MIXED).root / "a.txt" / "state"
+    monkeypatch.setenv("FILEAGENT_HOME", str(blocked))
+    more = ["--results", blocked / "kept.jsonl"] if args[0] == "eval" else []
+    done = cli(*(arg.format(real_folder.root) for arg in args), *more, "--json")
+    assert (done.status, done.json["status"], real_folder.read()) == (1, "incomplete", MIXED)
+    assert "Unexpected" not in done.err
+
+
+def test_closed_streams_are_no_fault(cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    monkeypatch.setattr("sys.stdout", None)
+    assert cli("history").status == 0
+
+
+@pytest.mark.parametrize("loop", LOOPS)
+@pytest.mark.parametrize("flag", ["--step", "--base-url=https://llm.example/v1"])
+def test_every_question_is_asked_where_ctrl_c_can_end_it(
+    cli, model_says, real_folder, monkeypatch, loop, flag
+):
+    def interrupted(prompt):
+        threads.append(threading.current_thread())
+        raise KeyboardInterrupt
+
+    threads = []
+    model_says([call("read_file", path="a.txt"), SORT], "ok")
+    monkeypatch.setattr("builtins.input", interrupted)
+    model = "builtin" if flag == "--step" else "m"
+    root = real_folder.make(MIXED).root
+    done = cli("--dir", root, "--yes", "--loop", loop, flag, "--model", model, "x", typed=[])
+    assert (done.status, threads, real_folder.read()) == (130, [threading.main_thread()], MIXED)
+
+
+def test_text_that_is_not_utf8_survives_an_endpoint_json_and_replay(cli, real_folder):
+    root = real_folder.make({"a\udcff\x1b.txt": "x"}).root
+    with serve(calls(list_files(), SORT), says("\ud83d\x1b[2J")) as server:
+        flags = "--base-url", server.url, "--model", "m", "--save", "r.json"
+        run = cli("--dir", root, "--yes", "--json", *flags, "sort \udcfe").json
+    assert run["moves"][0]["target"] == "txt/a\udcff\x1b.txt"
+    shown = cli("replay", "r.json", "--show-requests", "--html", "r.html")
+    assert (shown.status, "\x1b" in shown.out) == (0, False)
+
+
+def test_help_is_no_task_and_options_may_come_before_a_command(cli):
+    assert "Usage:" in cli("help").out
+    assert cli("--limit", 1, "history").out == "No runs yet.\n"
