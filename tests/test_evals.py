@@ -2,7 +2,9 @@ import json
 from pathlib import Path
 
 import pytest
+from langchain_core.messages import AIMessage
 
+from fileagent.errors import ModelError
 from fileagent.evals.cases import SUITE, read_cases
 from fileagent.evals.summary import wilson
 from fileagent.files.journal import history
@@ -28,8 +30,7 @@ def test_eval_tells_right_from_declined_from_misplaced_and_resumes(cli, model_sa
     model_says(
         move_file("a.txt", "x/"),
         "ok",
-        "",
-        "",
+        AIMessage("No.", response_metadata={"declined": True}),
         move_files(to="x"),
         "ok",
         move_files(to="{ext}"),
@@ -54,6 +55,8 @@ def test_eval_tells_right_from_declined_from_misplaced_and_resumes(cli, model_sa
         {"moves": {"nope": "x"}},
         {"moves": {"a.txt": "re:("}},
         {"id": "0"},
+        {"task": " "},
+        {"files": {"d/": {}}, "moves": {}, "groups": [["d/"]]},
     ],
 )
 def test_a_faulty_case_is_refused_with_its_line(cli, fault):
@@ -72,3 +75,11 @@ def test_no_sentence_of_the_suite_is_a_training_sentence():
     trained = {line.split(" => ")[0].lower() for line in lines}
     assert len(trained) > 5000
     assert not trained & {case.task.lower() for case in read_cases(SUITE)}
+
+
+def test_a_case_lost_to_an_outage_is_scored_again(cli, model_says):
+    args = "eval", write(CASE), "--json", "--results", "new/kept.jsonl"
+    model_says(ModelError("no answer"))
+    assert cli(*args).json["scores"][0]["declined"] == 1
+    model_says(move_file("a.txt", "x/"), "\ud83d")
+    assert cli(*args).json["scores"][0]["right"] == 1

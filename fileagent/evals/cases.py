@@ -10,6 +10,7 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from ..errors import UsageError
+from ..options import MAX_TASK_CHARACTERS
 from ..storage import read_typed
 from . import samples
 
@@ -36,7 +37,7 @@ class Case(BaseModel):
     id: str
     lang: str = "en"
     group: str = "other"
-    task: str
+    task: str = Field(pattern=r"\S", max_length=MAX_TASK_CHARACTERS)
     files: dict[str, CaseFile]
     moves: dict[str, str] = {}
     groups: list[list[str]] = []
@@ -49,10 +50,13 @@ class Case(BaseModel):
             path = PurePosixPath(name.lower())
             if re.search(r"^/|^\w:|\\|(^|/)\.\.(/|$)", name) or links & set(path.parents):
                 raise ValueError(f"{name} is outside the case's folder")
-        named = [*self.moves, *(name for group in self.groups for name in group)]
-        for name in named + [file.same_as for file in self.files.values() if file.same_as]:
+        grouped = [name for group in self.groups for name in group]
+        copied = [file.same_as for file in self.files.values() if file.same_as]
+        for name in [*self.moves, *grouped, *copied]:
             if name not in self.files:
                 raise ValueError(f"{name} is not among its files")
+            if name in grouped and name != str(PurePosixPath(name)):
+                raise ValueError(f"{name} is in a group, so it must be the plain path of a file")
         for wanted in self.moves.values():
             try:
                 re.compile(wanted[3:] if wanted.startswith("re:") else "")
@@ -101,8 +105,10 @@ def read_cases(path: Path) -> list[Case]:
             case = Case.model_validate_json(line)
         except ValidationError as error:
             fault = error.errors()[0]
-            place = ".".join(map(str, fault["loc"]))
-            raise UsageError(f"{path} line {number}: {place} {fault['msg']}. Mend it.") from None
+            cause = f"{'.'.join(map(str, fault['loc']))} {fault['msg']}".strip()
+            raise UsageError(f"{path} line {number}: {cause}. Mend it.") from None
         if cases.setdefault(case.id, case) is not case:
             raise UsageError(f"{path} line {number}: the id {case.id!r} is used twice. Change it.")
+    if not cases:
+        raise UsageError(f"{path} holds no cases. Write one JSON object a line.")
     return list(cases.values())

@@ -1,6 +1,7 @@
 """Running cases through an agent, with each result kept so that a long run can resume."""
 
 import hashlib
+import json
 import os
 import tempfile
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from langchain_core.messages import HumanMessage
 from pydantic import BaseModel, ValidationError
 
 from ..agent.models.base import label_of
-from ..agent.runner import Agent
+from ..agent.runner import MODEL_FAILED, Agent
 from ..agent.tasks import converse, record_of, stage_task
 from ..errors import UsageError
 from ..files.apply import apply
@@ -37,6 +38,7 @@ class Result(BaseModel):
     faults: list[str]
     misplaced: bool
     declined: bool
+    stopped: str = ""
     calls: list[str]
     model_calls: int
     tokens: int
@@ -51,7 +53,8 @@ def check_loops(loops: list[str]) -> None:
 
 def score(agent: Agent, cases: list[Case], loops: list[str], kept: Path | None) -> Iterator[Result]:
     earlier = read_results(kept) if kept and kept.exists() else {}
-    model = f"{label_of(agent.model)} {getattr(agent.model, 'path', '')}"
+    place = getattr(agent.model, "path", "") or getattr(agent.model, "openai_api_base", "")
+    model = f"{label_of(agent.model)} {place}"
     for loop in loops:
         options = replace(agent.options, **BASELINES.get(loop, {"loop": loop}))  # type: ignore[arg-type]
         for case in cases:
@@ -61,9 +64,11 @@ def score(agent: Agent, cases: list[Case], loops: list[str], kept: Path | None) 
                 yield earlier[key]
                 continue
             result = _run_case(replace(agent, options=options), case, loop, key)
-            if kept:
+            if kept and not result.stopped.startswith(MODEL_FAILED):  # an outage is tried again
+                kept.parent.mkdir(parents=True, exist_ok=True)
                 with kept.open("a", encoding="utf-8") as file:
-                    file.write(f"\n{result.model_dump_json()}")  # starts anew after a torn line
+                    # In ASCII and on a new line, so that a torn line spoils no other.
+                    file.write(f"\n{json.dumps(result.model_dump())}")
             yield result
 
 
@@ -85,7 +90,7 @@ def _run_case(agent: Agent, case: Case, loop: str, key: str) -> Result:
         root = Path(scratch, "folder")
         try:
             case.build(root)
-        except OSError as error:
+        except (OSError, ValueError, OverflowError) as error:
             raise UsageError(f"Could not build the case {case.id}: {error}. Mend it.") from None
         before, workspace = survey(root), Workspace(root)
         if loop == "no-tools":
@@ -103,6 +108,7 @@ def _run_case(agent: Agent, case: Case, loop: str, key: str) -> Result:
         key=key,
         loop=loop,
         declined=bool(run.stopped and verdict.faults),
+        stopped=run.stopped,
         calls=[event.line for event in run.events if event.kind == "call"] or [run.answer],
         model_calls=run.model_calls,
         tokens=run.input_tokens + run.output_tokens,
