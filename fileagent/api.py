@@ -1,6 +1,7 @@
 """The Python API. `fileagent.__all__` names all of it, and docs/api.md describes it."""
 
 import dataclasses
+import functools
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -31,7 +32,7 @@ class Folder:
     """A jailed folder for an agent of your own: its tools stage moves, and `apply` makes them."""
 
     def __init__(self, path: PathLike) -> None:
-        self._workspace = Workspace(path)
+        self._workspace = _opened(path)
 
     def tools(self) -> list[BaseTool]:
         """LangChain tools. A refusal comes back as the call's result, not as an exception."""
@@ -62,7 +63,7 @@ def run(
     on_event: OnEvent | None = None,
 ) -> Run:
     """Plan a task. Nothing moves until the result is given to `apply`."""
-    workspace = Workspace(folder)
+    workspace = _opened(folder)
     agent = _agent(model, Options(loop, max_steps), workspace.root, share_contents, on_event)
     return stage_task(agent, workspace, task)[0]
 
@@ -81,7 +82,7 @@ def apply(planned: Run) -> Run:
 
 def undo(folder: PathLike, run_id: str | None = None) -> Run:
     """Take back the last run in a folder, or the one with this id."""
-    record = Run(loop="undo", task="undo", root=str(Workspace(folder).root))
+    record = Run(loop="undo", task="undo", root=str(_opened(folder).root))
     record.take_outcome(undoing.undo(folder, run_id))
     return record
 
@@ -97,7 +98,7 @@ def compare(
     """Run a task through several loops, on the demo workspace or (changing nothing) a folder."""
     if not loops:
         raise UsageError("Give at least one loop.")
-    root = None if folder is None else Workspace(folder).root
+    root = None if folder is None else _opened(folder).root
     return compare_loops(_agent(model, Options(max_steps=max_steps), root), task, loops, root)
 
 
@@ -117,6 +118,11 @@ def ask(
     return record
 
 
+def _opened(folder: PathLike) -> Workspace:
+    load_settings(root=Path(folder))  # a .env may say where the journals are
+    return Workspace(folder)
+
+
 def _agent(
     model: BaseChatModel | None,
     options: Options,
@@ -124,10 +130,13 @@ def _agent(
     share_contents: bool = False,
     on_event: OnEvent | None = None,
 ) -> Agent:
-    remote = None  # a model that the caller passes in is one that the caller trusts
+    settings = load_settings(root=root)
     if model is None:
-        settings = load_settings(root=root)
-        model, remote = load_model(settings, settings["MODEL"]), settings.remote_host
-    agent = Agent(model, options, may_share=lambda: share_contents or not remote)
+        agent = Agent(load_model(settings, settings["MODEL"]), options)
+        agent.may_share = lambda: share_contents or not settings.remote_host
+        if fallback := settings["FALLBACK_MODEL"]:
+            agent.fallback = functools.cache(lambda: load_model(settings, fallback))
+    else:
+        agent = Agent(model, options)  # a model that the caller passes in is one that it trusts
     agent.show = on_event or agent.show
     return agent

@@ -8,7 +8,9 @@ from langchain.agents import create_agent
 import fileagent
 from fileagent import ScriptedModel
 from fileagent.options import LOOPS
+from fileagent.places import home_folder
 from tests.folders import move_file, named
+from tests.loopback import fails, says, serve
 
 EXAMPLE = str(Path(__file__).parents[1] / "scripts/examples/own_tools.py")
 
@@ -35,7 +37,7 @@ def test_the_jailed_tools_serve_an_agent_of_ones_own(real_folder):
     model = ScriptedModel([move_file("a.txt", "../"), move_file("a.txt", "x/"), "ok"])
     create_agent(model, folder.tools()).invoke({"messages": ["move it"]})
     assert "outside the folder" in model.requests[1][-1].text
-    assert (folder.plan().after, real_folder.read()) == (["x/a.txt"], named("a.txt"))
+    assert (folder.plan().after, real_folder.read()) == (["x/", "x/a.txt"], named("a.txt"))
     assert (folder.apply().status, real_folder.read()) == ("done", {"x/a.txt": "a.txt"})
 
 
@@ -52,3 +54,14 @@ def test_the_examples_calculator_runs_no_code(expression):
     model = ScriptedModel([("calculate", {"expression": expression}), "ok"])
     run = fileagent.ask("sum", [runpy.run_path(EXAMPLE)["calculate"]], model=model)
     assert [event.kind for event in run.events].count("error") == 1
+
+
+def test_the_api_heeds_the_same_settings_as_the_command(real_folder, monkeypatch):
+    root = real_folder.make(named("a.txt")).root
+    with serve(fails(401, {}), says("Second.")) as server:
+        Path(".env").write_text(f"BASE_URL={server.url}\nMODEL=a\nFALLBACK_MODEL=b")
+        assert fileagent.run("hello", root).answer == "Second."
+    Path(".env").write_text("FILEAGENT_HOME=elsewhere")
+    monkeypatch.delenv("FILEAGENT_HOME")
+    fileagent.Folder(root)
+    assert home_folder().name == "elsewhere"
