@@ -47,7 +47,12 @@ def generated(marker: str) -> str:
     if marker.startswith("source: "):
         return source(*marker.split()[1:])
     if marker == "commands":
-        return "\n\n".join(helps(commands, click.Context(commands, info_name="fileagent")))
+        return "\n\n".join(
+            helps(
+                commands,
+                click.Context(commands, info_name="fileagent", **commands.context_settings),
+            )
+        )
     if marker == "tools":
         rows = []
         for name, tool in TOOLS.items():

@@ -95,8 +95,9 @@ class Encoder:
         return (flat + self._weight(f"{name}.bias")).reshape(*state.shape[:-1], -1)
 
     def _normalized(self, state: Floats, name: str) -> Floats:
-        state = state - state.mean(-1, keepdims=True)
+        state -= state.mean(-1, keepdims=True)
         state /= np.sqrt(state.var(-1, keepdims=True) + self._config["layer_norm_eps"])
         scale, shift = (self._weight(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
         state *= scale
-        return state + shift
+        state += shift
+        return state

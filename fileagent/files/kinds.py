@@ -84,6 +84,8 @@ def _words(values: Iterable[str]) -> list[str]:
 def _endings(word: str) -> set[str]:
     """An extension as typed, and "pdf" too for "PDFs"."""
     ending = word.lower().strip(" *.")
+    if ending == "tar":  # people call all of these tar files
+        return {"tar", "tgz", "tar.gz", "tar.bz2", "tar.xz", "tar.zst"}
     plural = ending.endswith("s") and len(ending) > 3 and ending[:-1] in _KIND_OF
     return {ending, ending[:-1]} if plural and ending not in _KIND_OF else {ending}
 

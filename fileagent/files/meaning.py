@@ -41,9 +41,8 @@ def about(workspace: Workspace, files: list[Entry], topic: str) -> tuple[list[En
     everyday = _centred(_everyday())
     rivals = everyday[everyday @ wanted < _SAME_TOPIC]
     scores = vectors @ wanted - _RIVAL_WEIGHT * (vectors @ rivals.T).max(axis=1)
-    scored = [
-        (f, s) for f, s, known in zip(files, scores, vectors.any(axis=1), strict=True) if known
-    ]
+    scores[~vectors.any(axis=1)] = -1  # a file without words is about nothing
+    scored = list(zip(files, scores, strict=True))
     return [f for f, s in scored if s > _CLEAR], [f for f, s in scored if _DOUBTFUL < s <= _CLEAR]
 
 

@@ -61,8 +61,8 @@ class SetMove(Selection):
     )
     rename: str = option("", "The new name, with the same fields as to. The extension is kept.")
     number: str = option("", 'Number the files after this first example: "scan_001".')
-    order: Literal["name", "oldest", "newest", "largest", "smallest"] = option(
-        "name", "The order of numbering."
+    order: Literal["", "name", "oldest", "newest", "largest", "smallest"] = option(
+        "", "The order of numbering. Default: by name, or oldest first if date is given."
     )
     replace: str = option(
         "", "Text to replace in names. {digits} is a leading number, {brackets} a bracketed part."

@@ -1,5 +1,7 @@
 """One call that moves or renames a whole selection."""
 
+from dataclasses import replace
+
 from ..errors import ToolError
 from .facts import Facts, Missing
 from .filters import Test, exception_tests
@@ -20,6 +22,8 @@ def move_set(workspace: Workspace, move: SetMove) -> Selected:
     if not move.to and not renamer.changes:
         raise ToolError("Nothing to do. Give a folder in to, or a way to rename.")
     to = Template("/".join(workspace.jail.split(move.to))) if move.to else None
+    if to and "subfolder" in to.fields:  # with the top level alone it would always be empty
+        move = replace(move, subfolders=True)
     bound_for = None
     if to:  # a destination that is wrong for every file is the call's error, not each file's
         fixed = to.fixed_start.rpartition("/")[0] if to.fields else to.text
@@ -28,7 +32,9 @@ def move_set(workspace: Workspace, move: SetMove) -> Selected:
     found = select(workspace, move, bound_for)
     context = Context(workspace, Facts(workspace), found.folder, move.date)
     followers = _pair_sidecars(workspace, found, move)
-    files = in_order(list(followers), move.order, move, context.facts, found.left)
+    counts = move.number or "{n}" in move.rename or "{n:" in move.rename
+    order = move.order or ("oldest" if counts and move.date != "auto" else "name")
+    files = in_order(list(followers), order, move, context.facts, found.left)
     if to and "topic" in to.fields:
         from .meaning import sort_by_topic
 

@@ -141,3 +141,14 @@ def test_names_from_a_clash_or_a_former_folder_survive_a_second_run(folder, star
     folder.make(named(*start)).run(move_files(subfolders=True, **arguments))
     assert set(folder.read()) == end
     assert folder.stage(move_files(subfolders=True, **arguments)).startswith("Nothing")
+
+
+def test_numbering_by_a_date_goes_oldest_first(folder):
+    folder.make(named("a.md", "b.md")).date("b.md", "2001-01-01")
+    folder.run(move_files(number="p1", date="modified"))
+    assert folder.read() == {"p1.md": "b.md", "p2.md": "a.md"}
+
+
+def test_keeping_the_structure_looks_in_subfolders_and_tar_means_every_tar_file(folder):
+    folder.make(named("x/a.tar.xz", "b.gz")).run(move_files(ext=["tar"], to="T/{subfolder}"))
+    assert set(folder.read()) == {"T/x/a.tar.xz", "x/", "b.gz"}

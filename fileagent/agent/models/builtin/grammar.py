@@ -54,9 +54,7 @@ def grammar(conversation: Conversation, tools: Collection[str]) -> str:
     calls = [rule for name, rule in _CALLS.items() if name in tools]
     more = "" if conversation.mode in ("step", "think") else f' ("\\n" call){{0,{MAX_CALLS - 1}}}'
     thought = '[A-Za-z ,.]{5,120} "\\n" ' if conversation.mode == "think" else ""
-    # Any extension that the task spells out, also as a plural: "mobis".
-    words = re.findall(r"[a-z0-9]+", " ".join(conversation.sentences).lower())
-    types = {*KINDS, "tar.gz", *words, *(word.removesuffix("s") or word for word in words)}
+    types = {*KINDS, "tar.gz", *_spelled_extensions(" ".join(conversation.sentences))}
     rules = {
         "root": f"{thought}({_any_of(notation.ANSWERS)}{f' | call{more}' if calls else ''})",
         "call": " | ".join(calls) or '"done"',
@@ -81,6 +79,13 @@ def may_cut(text: str, position: int) -> bool:
     pair = text[max(position - 1, 0) : position + 1]
     plural = re.match(r"s\b", text[position:], re.ASCII)
     return bool(plural) or not re.fullmatch(r"[a-zà-ÿ]{2}|[A-Z]{2}|[A-Z][a-z]|\d\d", pair)
+
+
+def _spelled_extensions(text: str) -> set[str]:
+    """Words that could be an extension: short, after a dot, or before "file". Plurals too."""
+    pattern = r"(?<=\.)[a-z0-9]+|[a-z0-9]+(?= ?(?:file|文件|格式))|\b[a-z0-9]{1,4}s?\b"
+    words = re.findall(pattern, text.lower(), re.ASCII)
+    return {*words, *(word.removesuffix("s") or word for word in words)}
 
 
 def _any_of(texts: Iterable[str]) -> str:
