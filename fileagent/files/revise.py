@@ -11,8 +11,8 @@ from .placing import as_reason
 from .plan import Plan, Skip, Step
 from .workspace import Workspace
 
-_HELP = """# Change the path after "=>" to send a file elsewhere. Delete a line to leave it alone.
-# Keep the number and the text before "=>". Paths start at the top of the folder.
+_HELP = """# Change the path after "=>" to send a file elsewhere, or delete its line.
+# Keep the number and the text before "=>". Paths start at the top folder.
 """
 
 

@@ -62,6 +62,9 @@ def examples(lines: list[Line], seed: int) -> Iterator[Example]:
     """An endless stream, which goes through every line once per pass."""
     rng = random.Random(seed)
     simple = [line for line in lines if _is_simple(line.text)]
+    # Runs of several steps are few, and the plainest sentences are the ones most often typed.
+    lines = lines + [line for line in lines if " >> " in line.text] * 2
+    lines += [line for line in lines if line.source.startswith("plain")]
     while True:
         for line in rng.sample(lines, len(lines)):
             if (
@@ -120,7 +123,7 @@ def make_example(line: Line, rng: random.Random) -> Example:
         planned = world.prepare(replies)
         workspace = Workspace(scratch)
         mode: Mode = rng.choices(
-            get_args(Mode), [90, 2, 3, 5] if len(planned) < 2 else [5, 2, 1, 2]
+            get_args(Mode), [90, 2, 3, 5] if len(planned) < 2 else [10, 2, 1, 2]
         )[0]
         if mode == "once" and planned:
             planned = [[call for calls in planned for call in calls]]

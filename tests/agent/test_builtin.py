@@ -1,5 +1,6 @@
 """The built-in model: its notation and prompt, and then the real thing."""
 
+import math
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import sys
 import pytest
 
 from fileagent.agent.models.builtin import notation
+from fileagent.agent.models.builtin.confidence import confidence_in
 from fileagent.agent.models.builtin.convert import write_gguf
 from fileagent.agent.models.builtin.prompt import END, REPLY, Conversation, Round, Turn
 from fileagent.agent.models.builtin.weights import base_folder
@@ -115,3 +117,15 @@ def test_any_gguf_model_calls_tools_through_its_own_template(cli, tmp_path):
     done = cli("doctor", "--model", tmp_path / "untuned.gguf")
     (tmp_path / "untuned.gguf").unlink()
     assert "untuned.gguf answers and calls tools" in done.out
+
+
+def test_only_doubt_about_a_change_counts():
+    def confidence(*pieces):
+        tokens = [{"token": text, "logprob": math.log(share)} for text, share in pieces]
+        lines = "".join(text for text, _ in pieces).split("\n")
+        return confidence_in(lines, tokens, has_looked=False)
+
+    assert confidence(("list", 0.1), ("\n", 0.2), ("files to x", 0.9), ("", 1)) == pytest.approx(
+        0.9
+    )
+    assert confidence(("files to x", 0.9), ("", 0.3)) == pytest.approx(0.3)

@@ -1,7 +1,6 @@
 """The built-in model behind LangChain's chat model interface."""
 
 import functools
-import math
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +13,12 @@ from ..base import ToolCallingModel, ToolSchemas
 from ..llama import Llama
 from . import notation, transcript
 from .answers import answer_text
+from .confidence import MIN_CONFIDENCE, confidence_in
 from .grammar import grammar
 from .prompt import Conversation
 
 MAX_TASK_CHARACTERS = 500
 CONTEXT_TOKENS, REPLY_TOKENS = 2048, 300
-# It declines when any token of a call that changes files was less likely than this.
-MIN_CONFIDENCE = 0.5
 
 
 class BuiltinModel(ToolCallingModel):
@@ -51,16 +49,12 @@ class BuiltinModel(ToolCallingModel):
         )
         choice, usage = completion["choices"][0], completion["usage"]
         lines, tokens = choice["text"].split("\n"), choice["logprobs"]["content"]
-        thought = ""
-        if conversation.mode == "think":
-            thought = lines.pop(0)
-            tokens = tokens[next((n for n, t in enumerate(tokens) if "\n" in t["token"]), 0) + 1 :]
-        confidence = math.exp(min((token["logprob"] for token in tokens), default=0))
-        finished = choice["finish_reason"] != "length"
-        answer = (lines[0] if lines[0] in notation.ANSWERS else "") if finished else "unsure"
+        confidence = confidence_in(lines, tokens, has_looked=bool(conversation.turn.rounds))
+        thought = lines.pop(0) if conversation.mode == "think" else ""
+        answer = lines[0] if lines and lines[0] in notation.ANSWERS else ""
+        if choice["finish_reason"] == "length" or confidence < self.min_confidence:
+            answer = "unsure"
         calls = [] if answer else [notation.read(line) for line in dict.fromkeys(lines)]
-        if confidence < self.min_confidence and any(map(_changes_files, calls)):
-            calls, answer = [], "unsure"
         words = answer_text(answer, conversation.turn) if answer else ""
         reply = _message(conversation, messages[-1].text, thought, calls, words)
         reply.response_metadata = _metadata(answer) | {"confidence": confidence, "wrote": lines}
@@ -85,10 +79,6 @@ def _check_suitable(conversation: Conversation, offered: list[str]) -> None:
         )
     if conversation.previous and len(conversation.previous.task) > MAX_TASK_CHARACTERS:
         conversation.previous = None
-
-
-def _changes_files(call: Call) -> bool:
-    return call.name not in TOOLS or TOOLS[call.name].stages
 
 
 def _metadata(answer: str) -> dict[str, Any]:
