@@ -92,7 +92,11 @@ def rename_file(workspace: Workspace, call: RenameFile) -> None:
 def move_files(workspace: Workspace, move: SetMove) -> str | None:
     """Move or rename every file that fits the filters, however many. Copy values as written."""
     found = move_set(workspace, move)
-    return None if found.files else "No file fits, so nothing is staged."
+    if found.files:
+        return None
+    inside = () if move.subfolders else workspace.children(found.folder).values()
+    hint = " Subfolders were not searched." if any(entry.is_folder for entry in inside) else ""
+    return f"No file fits, so nothing is staged.{hint}"
 
 
 def merge_folders(workspace: Workspace, call: MergeFolders) -> None:

@@ -4,8 +4,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from fileagent.agent.models.gguf import gguf_path
 from fileagent.downloads import HubModel
-from fileagent.errors import ModelError
+from fileagent.errors import ModelError, UsageError
 
 DATA = bytes(range(256)) * 400
 MODEL = HubModel("us/model", "abc", {"weights": hashlib.sha256(DATA).hexdigest()})
@@ -52,3 +53,9 @@ def test_a_damaged_download_is_never_used(hub):
     with pytest.raises(ModelError, match="damaged"):
         MODEL.fetch()
     assert (MODEL.fetch() / "weights").read_bytes() == DATA
+
+
+def test_a_gguf_model_named_with_hf_is_downloaded(hub):
+    assert gguf_path("hf:us/model:q4/small.gguf").read_bytes() == DATA
+    with pytest.raises(UsageError, match="must look like"):
+        gguf_path("hf:us/model:../small.gguf")

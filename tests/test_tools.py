@@ -318,3 +318,9 @@ def test_no_sequence_of_calls_leaves_the_root_or_loses_a_byte(folder, fs, seed):
     if workspace.steps:
         assert undo(folder.root).complete
     assert folder.read() == start
+
+
+def test_finding_nothing_says_whether_subfolders_were_searched(folder):
+    folder.make(named("inbox/a.pdf"))
+    assert "Subfolders were not searched" in folder.stage(move_files(ext=["pdf"], to="x"))
+    assert "Subfolders" not in folder.stage(move_files(path="inbox", ext=["gif"], to="x"))

@@ -1,6 +1,5 @@
 """Any GGUF chat model, in process, through the tool-call template that its file carries."""
 
-import functools
 import json
 import re
 from pathlib import Path
@@ -20,10 +19,12 @@ CONTEXT_TOKENS, REPLY_TOKENS = 8192, 2048
 
 class GgufModel(ToolCallingModel):
     path: Path
+    _llama: Llama
 
-    @functools.cached_property
-    def _llama(self) -> Llama:
-        return Llama(self.path, CONTEXT_TOKENS, chat_template=True)
+    def model_post_init(self, context: Any) -> None:
+        """Load now, so that no loop's time includes it."""
+        super().model_post_init(context)
+        self._llama = Llama(self.path, CONTEXT_TOKENS, chat_template=True)
 
     def reply(self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]) -> AIMessage:
         completion = self._llama.chat(_request(messages, tools, stop))

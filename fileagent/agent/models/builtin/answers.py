@@ -44,7 +44,8 @@ _FIXED = {
 _IN_CHINESE = {
     r"^Staged ([\d,]+) changes?\.": r"已安排 \1 项改动。",
     r"^([\d,]+) files?, (.*)\.$": r"共 \1 个文件，\2。",
-    r"^No file fits.*": "没有符合条件的文件。",
+    r"^No file fits, so nothing is staged\.": "没有符合条件的文件。",
+    r" Subfolders were not searched\.": "（没有查找子文件夹。）",
     r"^Nothing needs to change.*": "不需要改动。",
     r"^Error: No (?:file|folder) (\".*?\") here\..*": r"找不到 \1。",
     r"^Error: (\".*?\") is taken, .* (\".*\") is free\.": r"\1 已存在，不会覆盖。可以改用 \2。",

@@ -1,6 +1,5 @@
 """The built-in model behind LangChain's chat model interface."""
 
-import functools
 from pathlib import Path
 from typing import Any
 
@@ -25,10 +24,12 @@ class BuiltinModel(ToolCallingModel):
     name: str | None = "built-in"
     path: Path
     min_confidence: float = MIN_CONFIDENCE
+    _llama: Llama
 
-    @functools.cached_property
-    def _llama(self) -> Llama:
-        return Llama(self.path, CONTEXT_TOKENS, chat_template=False)
+    def model_post_init(self, context: Any) -> None:
+        """Load now, so that no loop's time includes it."""
+        super().model_post_init(context)
+        self._llama = Llama(self.path, CONTEXT_TOKENS, chat_template=False)
 
     def request_text(self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]) -> str:
         return transcript.read(messages, tools)[0].prompt
