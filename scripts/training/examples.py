@@ -62,8 +62,8 @@ def examples(lines: list[Line], seed: int) -> Iterator[Example]:
     """An endless stream, which goes through every line once per pass."""
     rng = random.Random(seed)
     simple = [line for line in lines if _is_simple(line.text)]
-    # Runs of several steps are few, and the plainest sentences are the ones most often typed.
-    lines = lines + [line for line in lines if " >> " in line.text] * 2
+    # Runs of several steps or turns are few, and the plainest sentences are the ones most often typed.
+    lines = lines + [line for line in lines if re.search(" >> | ## ", line.text)] * 2
     lines += [line for line in lines if line.source.startswith("plain")]
     while True:
         for line in rng.sample(lines, len(lines)):
@@ -114,7 +114,8 @@ def make_example(line: Line, rng: random.Random) -> Example:
         ]
         turns.append((sentence, replies))
     sentence, replies = turns[-1]
-    _check_grounded([said for said, _ in turns], [call for reply in replies for call in reply])
+    shown = [said for said, _ in turns] + [call for _, earlier in turns[:-1] for call in earlier[0]]
+    _check_grounded(shown, [call for reply in replies for call in reply])
     previous = None
     with tempfile.TemporaryDirectory() as scratch:
         world = World(Path(scratch), filler, sentence, disturbed=len(turns) == 1)
@@ -122,11 +123,7 @@ def make_example(line: Line, rng: random.Random) -> Example:
             previous = Turn(turns[0][0], [Round(calls) for calls in world.prepare(turns[0][1])])
         planned = world.prepare(replies)
         workspace = Workspace(scratch)
-        mode: Mode = rng.choices(
-            get_args(Mode), [90, 2, 3, 5] if len(planned) < 2 else [10, 2, 1, 2]
-        )[0]
-        if mode == "once" and planned:
-            planned = [[call for calls in planned for call in calls]]
+        mode: Mode = rng.choices(get_args(Mode), [92, 3, 5] if len(planned) < 2 else [8, 1, 2])[0]
         conversation = Conversation(named_in(workspace, sentence), Turn(sentence), previous, mode)
         failed = _play(conversation, workspace, planned, world.expects_error)
     answer = replies[0][0] if not planned else "cannot" if failed else "done"
@@ -146,8 +143,7 @@ def _play(
     talk: Conversation, workspace: Workspace, planned: list[list[Call]], may_fail: bool
 ) -> bool:
     """Run the calls, trying again wherever a tool suggests a name. Tell whether one failed."""
-    singly = talk.mode in ("step", "think")
-    queue = [[call] for calls in planned for call in calls] if singly else planned[:]
+    queue = [[call] for calls in planned for call in calls] if talk.mode else planned[:]
     failed = False
     while queue:
         done, retries = Round(queue.pop(0)), []
@@ -183,8 +179,6 @@ def _pieces(talk: Conversation, answer: str, rng: random.Random) -> Example:
             (talk.prompt, False),
             (f"{_thought(reply.removesuffix(END), retry)}\n{reply}", True),
         ]
-    if talk.mode == "once" and rounds:
-        return talk.pieces()[:2]
     if len(rounds) == 1 and answer == "done" and rng.random() < 0.85:
         return talk.pieces()[:-1]  # "ok, done" is learned quickly
     return [*talk.pieces(), (answer + END, True)]

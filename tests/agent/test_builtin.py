@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from fileagent.agent.models.builtin import notation
-from fileagent.agent.models.builtin.confidence import confidence_in
 from fileagent.agent.models.builtin.convert import write_gguf
+from fileagent.agent.models.builtin.decision import confidence_in
 from fileagent.agent.models.builtin.prompt import END, REPLY, Conversation, Round, Turn
 from fileagent.agent.models.builtin.weights import base_folder
 from fileagent.evals.samples import jpeg

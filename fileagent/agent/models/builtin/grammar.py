@@ -52,7 +52,7 @@ _CALLS = {
 def grammar(conversation: Conversation, tools: Collection[str]) -> str:
     """The grammar, in llama.cpp's GBNF, of the next reply."""
     calls = [rule for name, rule in _CALLS.items() if name in tools]
-    more = "" if conversation.mode in ("step", "think") else f' ("\\n" call){{0,{MAX_CALLS - 1}}}'
+    more = "" if conversation.mode else f' ("\\n" call){{0,{MAX_CALLS - 1}}}'
     thought = '[A-Za-z ,.]{5,120} "\\n" ' if conversation.mode == "think" else ""
     types = {*KINDS, "tar.gz", *_spelled_extensions(" ".join(conversation.sentences))}
     rules = {

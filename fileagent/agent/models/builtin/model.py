@@ -6,15 +6,16 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage
 
 from ....errors import ModelError
-from ....tools import TOOLS, Call
+from ....tools import TOOLS
 from ... import text_protocol as protocol
+from ...instructions import ONE_ROUND
 from ..base import ToolCallingModel, ToolSchemas
 from ..llama import Llama
 from . import notation, transcript
 from .answers import answer_text
-from .confidence import MIN_CONFIDENCE, confidence_in
+from .decision import MIN_CONFIDENCE, Decision
 from .grammar import grammar
-from .prompt import Conversation
+from .prompt import Conversation, Round
 
 MAX_TASK_CHARACTERS = 500
 CONTEXT_TOKENS, REPLY_TOKENS = 2048, 300
@@ -37,6 +38,22 @@ class BuiltinModel(ToolCallingModel):
     def reply(self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]) -> AIMessage:
         conversation, offered = transcript.read(messages, tools)
         _check_suitable(conversation, offered)
+        decision = self._decide(conversation, offered)
+        if messages[0].text.endswith(ONE_ROUND) and decision.only_looks:
+            # It would look first and wait. Told that no result will come, it goes on without.
+            conversation.turn.rounds.append(Round(decision.calls, ["ok"] * len(decision.calls)))
+            decision = decision.then(self._decide(conversation, offered))
+        words = answer_text(decision.answer, conversation.turn) if decision.answer else ""
+        reply = _message(conversation, messages[-1].text, decision, words)
+        reply.response_metadata = _metadata(decision.answer) | {"confidence": decision.confidence}
+        reply.usage_metadata = {
+            "input_tokens": decision.read,
+            "output_tokens": decision.written,
+            "total_tokens": decision.read + decision.written,
+        }
+        return reply
+
+    def _decide(self, conversation: Conversation, offered: list[str]) -> Decision:
         completion = self._llama.complete(
             {
                 "prompt": conversation.prompt,
@@ -48,23 +65,7 @@ class BuiltinModel(ToolCallingModel):
                 "cache_prompt": bool(conversation.turn.rounds),
             }
         )
-        choice, usage = completion["choices"][0], completion["usage"]
-        lines, tokens = choice["text"].split("\n"), choice["logprobs"]["content"]
-        confidence = confidence_in(lines, tokens, has_looked=bool(conversation.turn.rounds))
-        thought = lines.pop(0) if conversation.mode == "think" else ""
-        answer = lines[0] if lines and lines[0] in notation.ANSWERS else ""
-        if choice["finish_reason"] == "length" or confidence < self.min_confidence:
-            answer = "unsure"
-        calls = [] if answer else [notation.read(line) for line in dict.fromkeys(lines)]
-        words = answer_text(answer, conversation.turn) if answer else ""
-        reply = _message(conversation, messages[-1].text, thought, calls, words)
-        reply.response_metadata = _metadata(answer) | {"confidence": confidence, "wrote": lines}
-        reply.usage_metadata = {
-            "input_tokens": usage["prompt_tokens"],
-            "output_tokens": usage["completion_tokens"],
-            "total_tokens": usage["total_tokens"],
-        }
-        return reply
+        return Decision.of(completion, conversation, self.min_confidence)
 
 
 def _check_suitable(conversation: Conversation, offered: list[str]) -> None:
@@ -90,11 +91,10 @@ def _metadata(answer: str) -> dict[str, Any]:
     }
 
 
-def _message(
-    talk: Conversation, asked: str, thought: str, calls: list[Call], words: str
-) -> AIMessage:
+def _message(talk: Conversation, asked: str, decision: Decision, words: str) -> AIMessage:
     """Write the model's decision in the form of tool calling that the loop uses."""
-    if talk.mode not in ("step", "think"):
+    thought, calls = decision.thought, decision.calls
+    if not talk.mode:
         return AIMessage(words, tool_calls=[{"name": n, "args": a, "id": None} for n, a in calls])
     if asked == protocol.ASK_THOUGHT:
         return AIMessage(f"Thought: {thought}")

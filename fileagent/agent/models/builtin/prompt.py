@@ -9,8 +9,8 @@ from ....tools import Call
 from . import notation
 
 START, REPLY, END = "<|start_of_role|>", "<|end_of_role|>", "<|end_of_text|>"
-# Freely; everything in one reply; one call at a time; one at a time, each after a thought.
-Mode = Literal["", "once", "step", "think"]
+_PATHS = ("path", "to", "target")
+Mode = Literal["", "step", "think"]  # several calls a reply; one; one, after a thought
 
 
 @dataclass
@@ -30,7 +30,8 @@ class Conversation:
     named: list[str]  # the entries of the folder that the task mentions
     turn: Turn
     previous: Turn | None = None
-    mode: Mode = ""
+    mode: _PATHS = ("path", "to", "target")
+Mode = ""
 
     def pieces(self) -> list[tuple[str, bool]]:
         """The prompt in pieces, each with whether the model wrote it in this turn."""
@@ -58,7 +59,9 @@ class Conversation:
     def paths(self) -> list[str]:
         """The paths that the model has been shown, and so may write."""
         hints = (suggestion(result) for done in self.turn.rounds for result in done.results)
-        return [plain(path).rstrip("/") for path in (*self.named, *hints) if path]
+        rounds = self.previous.rounds if self.previous else []
+        used = [call.arguments.get(key) for done in rounds for call in done.calls for key in _PATHS]
+        return [plain(str(path)).rstrip("/") for path in (*self.named, *hints, *used) if path]
 
 
 def plain(text: str) -> str:

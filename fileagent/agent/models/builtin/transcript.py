@@ -7,7 +7,7 @@ from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolM
 from ....errors import ModelError
 from ....tools import Call
 from ... import text_protocol as protocol
-from ...instructions import ONE_ROUND, named_entries
+from ...instructions import named_entries
 from ..base import ToolSchemas
 from .prompt import Conversation, Mode, Round, Turn
 
@@ -16,7 +16,7 @@ def read(messages: list[BaseMessage], tools: ToolSchemas) -> tuple[Conversation,
     """Return the conversation, and the names of the tools on offer."""
     system = "\n".join(message.text for message in messages if isinstance(message, SystemMessage))
     offered = [tool["function"]["name"] for tool in tools]
-    mode: Mode = "once" if system.endswith(ONE_ROUND) else ""
+    mode: Mode = ""
     in_text = protocol.is_asked_for(messages)
     if in_text:
         mode = "think" if f"\n{protocol.THINK}" in system else "step"

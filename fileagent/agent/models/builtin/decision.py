@@ -1,0 +1,63 @@
+"""What the model wrote, read as calls or an answer, and how sure it was."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ....tools import Call
+from . import notation
+from .prompt import Conversation
+
+MIN_CONFIDENCE = 0.5  # below this it declines; docs/model.md shows the trade
+_CHANGING = ("file", "merge", "mkdir", "prune", "undo")
+
+
+@dataclass
+class Decision:
+    thought: str
+    calls: list[Call]
+    answer: str  # its kind, when there are no calls
+    confidence: float
+    read: int  # tokens
+    written: int
+
+    @classmethod
+    def of(cls, completion: dict[str, Any], talk: Conversation, least: float) -> "Decision":
+        choice, usage = completion["choices"][0], completion["usage"]
+        lines = choice["text"].split("\n")
+        confidence = confidence_in(lines, choice["logprobs"]["content"], bool(talk.turn.rounds))
+        thought = lines.pop(0) if talk.mode == "think" else ""
+        answer = lines[0] if lines and lines[0] in notation.ANSWERS else ""
+        if choice["finish_reason"] == "length" or confidence < least:
+            answer = "unsure"
+        calls = [] if answer else [notation.read(line) for line in dict.fromkeys(lines)]
+        tokens = usage["prompt_tokens"], usage["completion_tokens"]
+        return cls(thought, calls, answer, confidence, *tokens)
+
+    @property
+    def only_looks(self) -> bool:
+        lines = [notation.write(call) for call in self.calls]
+        return bool(lines) and not any(line.startswith(_CHANGING) for line in lines)
+
+    def then(self, later: "Decision") -> "Decision":
+        """This decision and the next, as one reply."""
+        both = (
+            later
+            if later.answer == "unsure"
+            else replace(later, calls=self.calls + later.calls, answer="")
+        )
+        return replace(both, read=self.read + later.read, written=self.written + later.written)
+
+
+def confidence_in(lines: list[str], tokens: list[dict[str, Any]], has_looked: bool) -> float:
+    """The probability of the least likely token. Doubt about a listing or a thought is harmless."""
+    changes = [line.startswith(_CHANGING) for line in lines]
+    number, lowest = 0, 0.0
+    for token in tokens:
+        breaks = token["token"].count("\n")
+        counts = all(changes[number : number + breaks + 1])
+        if has_looked and (breaks or token is tokens[-1]):
+            counts = False  # the doubt is whether to look again now or in the next reply
+        lowest = min(lowest, token["logprob"]) if counts else lowest
+        number += breaks
+    return math.exp(lowest)
