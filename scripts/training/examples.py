@@ -62,7 +62,7 @@ def examples(lines: list[Line], seed: int) -> Iterator[Example]:
     """An endless stream, which goes through every line once per pass."""
     rng = random.Random(seed)
     simple = [line for line in lines if _is_simple(line.text)]
-    # Runs of several steps or turns are few, and the plainest sentences are the ones most often typed.
+    # Lines of several steps or turns are few, and plain sentences are the ones most typed.
     lines = lines + [line for line in lines if re.search(" >> | ## ", line.text)] * 2
     lines += [line for line in lines if line.source.startswith("plain")]
     while True:

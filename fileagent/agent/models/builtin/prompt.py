@@ -30,8 +30,7 @@ class Conversation:
     named: list[str]  # the entries of the folder that the task mentions
     turn: Turn
     previous: Turn | None = None
-    mode: _PATHS = ("path", "to", "target")
-Mode = ""
+    mode: Mode = ""
 
     def pieces(self) -> list[tuple[str, bool]]:
         """The prompt in pieces, each with whether the model wrote it in this turn."""
