@@ -128,4 +128,4 @@ def test_only_doubt_about_a_change_counts():
     assert confidence(("list", 0.1), ("\n", 0.2), ("files to x", 0.9), ("", 1)) == pytest.approx(
         0.9
     )
-    assert confidence(("files to x", 0.9), ("", 0.3)) == pytest.approx(0.3)
+    assert confidence(("files to x", 0.8), ("", 0.3)) == pytest.approx(0.3)

@@ -8,7 +8,7 @@ from ....tools import Call
 from . import notation
 from .prompt import Conversation
 
-MIN_CONFIDENCE = 0.5  # below this it declines; docs/model.md shows the trade
+MIN_CONFIDENCE = 0.75  # below this it declines; docs/model.md shows the trade
 _CHANGING = ("file", "merge", "mkdir", "prune", "undo")
 
 
@@ -58,6 +58,8 @@ def confidence_in(lines: list[str], tokens: list[dict[str, Any]], has_looked: bo
         counts = all(changes[number : number + breaks + 1])
         if has_looked and (breaks or token is tokens[-1]):
             counts = False  # the doubt is whether to look again now or in the next reply
-        lowest = min(lowest, token["logprob"]) if counts else lowest
+        # Doubt over the opening verb, or over naming the date to use, seldom changes a result.
+        weight = 0.5 if token is tokens[0] or token["token"] == " date" else 1
+        lowest = min(lowest, weight * token["logprob"]) if counts else lowest
         number += breaks
     return math.exp(lowest)
