@@ -75,9 +75,7 @@ class Run:
 
     def _take_steps(self, steps: list[Step]) -> None:
         self.moves = [
-            Move(source=step.source, target=step.target, note=step.note)
-            for step in steps
-            if step.action == "move"
+            Move(step.source, step.target, step.note) for step in steps if step.action == "move"
         ]
         self.before, self.after = touched(steps)
 
