@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
+from pydantic import PrivateAttr
 
 from ...downloads import HubModel
 from ...errors import UsageError
@@ -19,7 +20,7 @@ CONTEXT_TOKENS, REPLY_TOKENS = 8192, 2048
 
 class GgufModel(ToolCallingModel):
     path: Path
-    _llama: Llama
+    _llama: Llama = PrivateAttr()
 
     def model_post_init(self, context: Any) -> None:
         """Load now, so that no loop's time includes it."""

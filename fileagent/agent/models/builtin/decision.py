@@ -4,11 +4,13 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ....text import is_chinese
 from ....tools import Call
 from . import notation
 from .prompt import Conversation
 
-MIN_CONFIDENCE = 0.75  # below this it declines; docs/model.md shows the trade
+# Below this it declines. Chinese takes more tokens, so its least likely one is less likely.
+MIN_CONFIDENCE, MIN_CONFIDENCE_IN_CHINESE = 0.75, 0.6
 _CHANGING = ("file", "merge", "mkdir", "prune", "undo")
 
 
@@ -22,12 +24,13 @@ class Decision:
     written: int
 
     @classmethod
-    def of(cls, completion: dict[str, Any], talk: Conversation, least: float) -> "Decision":
+    def of(cls, completion: dict[str, Any], talk: Conversation) -> "Decision":
         choice, usage = completion["choices"][0], completion["usage"]
         lines = choice["text"].split("\n")
         confidence = confidence_in(lines, choice["logprobs"]["content"], bool(talk.turn.rounds))
         thought = lines.pop(0) if talk.mode == "think" else ""
         answer = lines[0] if lines and lines[0] in notation.ANSWERS else ""
+        least = MIN_CONFIDENCE_IN_CHINESE if is_chinese(talk.turn.task) else MIN_CONFIDENCE
         if choice["finish_reason"] == "length" or confidence < least:
             answer = "unsure"
         calls = [] if answer else [notation.read(line) for line in dict.fromkeys(lines)]

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage
+from pydantic import PrivateAttr
 
 from ....errors import ModelError
 from ....tools import TOOLS
@@ -13,7 +14,7 @@ from ..base import ToolCallingModel, ToolSchemas
 from ..llama import Llama
 from . import notation, transcript
 from .answers import answer_text
-from .decision import MIN_CONFIDENCE, Decision
+from .decision import Decision
 from .grammar import grammar
 from .prompt import Conversation, Round
 
@@ -24,8 +25,7 @@ CONTEXT_TOKENS, REPLY_TOKENS = 2048, 300
 class BuiltinModel(ToolCallingModel):
     name: str | None = "built-in"
     path: Path
-    min_confidence: float = MIN_CONFIDENCE
-    _llama: Llama
+    _llama: Llama = PrivateAttr()
 
     def model_post_init(self, context: Any) -> None:
         """Load now, so that no loop's time includes it."""
@@ -65,7 +65,7 @@ class BuiltinModel(ToolCallingModel):
                 "cache_prompt": bool(conversation.turn.rounds),
             }
         )
-        return Decision.of(completion, conversation, self.min_confidence)
+        return Decision.of(completion, conversation)
 
 
 def _check_suitable(conversation: Conversation, offered: list[str]) -> None:
