@@ -27,8 +27,12 @@ def system_prompt(workspace: Workspace, task: str) -> str:
     more = f" and {len(folders) - _FOLDERS_SHOWN} more" if len(folders) > _FOLDERS_SHOWN else ""
     return (
         f"{_RULES}\n\nFolders at the top: {_listed(folders[:_FOLDERS_SHOWN])}{more}\n"
-        f"{_NAMED}{_listed(named_in(workspace, task))}"
+        f"{named_line(named_in(workspace, task))}"
     )
+
+
+def named_line(paths: list[str]) -> str:
+    return _NAMED + _listed(paths)
 
 
 def named_entries(prompt: str) -> list[str]:

@@ -86,13 +86,15 @@ def _check_tool_calling(settings: Settings, name: str) -> None:
     """Nothing of the user's is sent, and the tool is not run."""
     from langsmith import tracing_context
 
+    from ..agent.instructions import named_line
     from ..agent.models.choose import load_model
     from ..tools import TOOLS
 
     tool = TOOLS["move_file"]
     schema = {"name": tool.name, "description": tool.description, "parameters": tool.schema}
+    question = [("system", named_line(["a.txt", "archive/"])), ("human", "Move a.txt to archive")]
     with tracing_context(enabled=False):
-        reply = load_model(settings, name).bind_tools([schema]).invoke("Move a.txt to archive/")
+        reply = load_model(settings, name).bind_tools([schema]).invoke(question)
     if not reply.tool_calls:
         raise ModelError(
             "It answers, but calls no tools. Choose a model with tool calling, switch that on "

@@ -11,7 +11,7 @@ from fileagent.agent.models.builtin import notation
 from fileagent.agent.models.builtin.convert import write_gguf
 from fileagent.agent.models.builtin.decision import confidence_in
 from fileagent.agent.models.builtin.prompt import END, REPLY, Conversation, Round, Turn
-from fileagent.agent.models.builtin.weights import base_folder
+from fileagent.agent.models.builtin.weights import base_folder, ready_model
 from fileagent.evals.samples import jpeg
 from fileagent.options import LOOPS
 from fileagent.text import is_chinese
@@ -109,6 +109,12 @@ def test_it_follows_up_and_undoes_in_a_chat(cli, real_folder):
     typed = ["move the pdfs to Keep", "now the pictures too", "and the songs as well", "undo that"]
     cli("chat", "--dir", root, "--yes", typed=typed)
     assert set(real_folder.read()) == {"Keep/a.pdf", "Keep/b.png", "c.mp3"}
+
+
+@real
+def test_doctor_finds_the_built_in_model_well(cli):
+    ready_model()
+    assert "The built-in model answers and calls tools" in cli("doctor").out
 
 
 @real
