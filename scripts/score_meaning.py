@@ -18,7 +18,7 @@ def outcome(wanted: dict[str, str], arguments: dict[str, str]) -> str:
     files = {entry.partition("|")[0]: {"text": entry.partition("|")[2]} for entry in wanted}
     right = {(entry.partition("|")[0], folder) for entry, folder in wanted.items() if folder}
     with tempfile.TemporaryDirectory() as scratch:
-        Case.model_validate({"id": "", "task": "", "files": files}).build(Path(scratch))
+        Case.model_validate({"id": "-", "task": "-", "files": files}).build(Path(scratch))
         workspace = Workspace(scratch)
         TOOLS["move_files"].run(workspace, arguments)
     moved = {(step.source, step.target.rpartition("/")[0]) for step in workspace.steps}
