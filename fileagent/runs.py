@@ -75,7 +75,9 @@ class Run:
 
     def _take_steps(self, steps: list[Step]) -> None:
         self.moves = [
-            Move(step.source, step.target, step.note) for step in steps if step.action == "move"
+            Move(source=step.source, target=step.target, note=step.note)
+            for step in steps
+            if step.action == "move"
         ]
         self.before, self.after = touched(steps)
 

@@ -39,9 +39,8 @@ class Handle(NamedTuple):
 
     def enter(self, name: str) -> "Handle":
         """Open a subfolder, unless it is a link. The caller closes it."""
-        path = self.path.rstrip(os.sep) + os.sep + name
-        has_levels = "/" in name if self.fd is not None else os.path.basename(name) != name
-        if name in ("", ".", "..") or has_levels:
+        path = os.path.join(self.path, name)
+        if name in ("", ".", "..") or os.path.basename(path) != name:
             raise OSError(errno.EINVAL, "not a plain name", name)
         if self.fd is not None:
             flags = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW

@@ -18,7 +18,6 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from json.encoder import encode_basestring_ascii
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -105,7 +104,7 @@ class Journal:
             with open(os.open(draft, _WRITE | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
                 # ASCII escapes let a name that is not UTF-8 come back as it was.
                 file.write(f"{json.dumps(header._asdict())}\n".encode())
-                file.writelines(_line_of(step).encode() for step in steps)
+                file.writelines(f"{json.dumps(step)}\n".encode() for step in steps)
                 file.flush()
                 os.fsync(file.fileno())
             draft.rename(journal_path(header.id))
@@ -251,11 +250,3 @@ def _header(fields: dict[str, Any]) -> Header:
 def _step(line: bytes) -> Step:
     action, source, target, stamp, is_folder, note = json.loads(line.decode())
     return Step(action, source, target, Stamp(*stamp) if stamp else None, is_folder, note)
-
-
-def _line_of(step: Step) -> str:
-    """The same as `json.dumps(step)`, which would set up an encoder for every step."""
-    action, source, target, stamp, is_folder, note = step
-    paths = f"{encode_basestring_ascii(source)}, {encode_basestring_ascii(target)}"
-    facts = f"{list(stamp) if stamp else 'null'}, {'true' if is_folder else 'false'}"
-    return f'["{action}", {paths}, {facts}, {encode_basestring_ascii(note)}]\n'

@@ -36,11 +36,11 @@ def folded(text: str) -> str:
     return loose(text).casefold()
 
 
-def natural_order(name: str) -> str:
+def natural_order(name: str) -> list[str]:
     """A sort key that puts "2" before "10"."""
     parts = _DIGITS.split(name.casefold())
-    parts[1::2] = map("\x01{:0>20}".format, parts[1::2])
-    return f"{''.join(parts)}\0{name}"  # the name itself settles a tie
+    parts[1::2] = [digits.zfill(20) for digits in parts[1::2]]
+    return parts
 
 
 def numbered(stem: str) -> Iterator[str]:

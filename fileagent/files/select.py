@@ -38,19 +38,20 @@ def select(workspace: Workspace, selection: Selection, bound_for: Entry | None =
     found = Selected(existing(workspace, selection.path, "folder"))
     candidates = []
     for entry, reason in _walk(workspace, found.folder, selection.subfolders):
-        if entry.is_folder or not by_name or all(test(entry) for test in by_name):
+        if entry.is_folder or all(test(entry) for test in by_name):
             if reason:
                 found.left[entry] = reason
             else:
                 candidates.append(entry)
-    found.files = [] if by_facts else candidates
-    for done, entry in enumerate(candidates if by_facts else (), 1):
+    for done, entry in enumerate(candidates, 1):
         try:
             if all(test(entry) for test in by_facts):
                 found.files.append(entry)
         except Missing as missing:
             found.left[entry] = str(missing)
-        workspace.progress("Reading", done, len(candidates))
+        if by_facts:
+            workspace.progress("Reading", done, len(candidates))
+    found.files.sort(key=lambda entry: (natural_order(entry.path), entry.path))
     if selection.about:
         from .meaning import about
 
@@ -66,7 +67,6 @@ def select(workspace: Workspace, selection: Selection, bound_for: Entry | None =
         ]
         found.originals = extra_copies(workspace, rivals, found.left, bound_for)
         found.files = [entry for entry in found.files if entry in found.originals]
-    found.files.sort(key=lambda entry: natural_order(entry.path))
     if pick:
         found.files = in_order(found.files, pick[0], selection, facts, found.left)[: pick[1]]
     if keep:

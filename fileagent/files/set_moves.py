@@ -86,7 +86,7 @@ def _destination(entry: Entry, to: Template | None, context: Context) -> list[st
 
 def _here(entry: Entry) -> list[str]:
     assert entry.parent
-    return entry.parent.path.split("/") if entry.parent.parent else []
+    return _split(entry.parent.path)
 
 
 def _split(path: str) -> list[str]:
@@ -114,8 +114,8 @@ def _pair_sidecars(
             if page not in chosen:
                 found.left[entry] = f"it stays with {page.name}"
         elif owner is None or (owner not in chosen and (asked_for(entry.name) or move.name)):
-            following = sidecars.followers.get(entry, [])
-            paired[entry] = following and [f for f in following if all(go(f) for go in may_go)]
+            following = sidecars.followers.get(entry, ())
+            paired[entry] = [f for f in following if all(test(f) for test in may_go)]
         elif owner not in chosen:
             found.left[entry] = f"it stays with {owner.name}"
     return paired

@@ -24,7 +24,7 @@ class UnreadableFolder(ToolError):
 class Entry:
     """A file or folder, at the place where the staged steps have put it."""
 
-    __slots__ = ("children", "flagged", "is_folder", "name", "origin", "parent", "stamp", "type")
+    __slots__ = ("children", "flagged", "name", "origin", "parent", "stamp", "type")
 
     def __init__(
         self, name: str, parent: "Entry | None", origin: str | None, status: os.stat_result | None
@@ -40,7 +40,10 @@ class Entry:
             self.type = "folder"
         else:
             self.type = "file" if stat.S_ISREG(status.st_mode) else "special"
-        self.is_folder = self.type == "folder"
+
+    @property
+    def is_folder(self) -> bool:
+        return self.type == "folder"
 
     @property
     def size(self) -> int:
@@ -52,8 +55,7 @@ class Entry:
 
     @property
     def path(self) -> str:
-        parent = self.parent
-        return f"{parent.path}/{self.name}" if parent and parent.parent else self.name
+        return self.parent.path_to(self.name) if self.parent else ""
 
     @property
     def shown(self) -> str:
