@@ -3,13 +3,13 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from .errors import FileagentError
+from .common.errors import FileagentError
 
 if TYPE_CHECKING:
     from .agent.models.scripted import ScriptedModel
     from .api import Folder, apply, ask, compare, run, undo
-    from .events import Event
-    from .runs import Comparison, Run
+    from .record.event import Event
+    from .record.run import Comparison, Run
 
 __version__ = "0.1.0"
 __all__ = [
@@ -27,9 +27,9 @@ __all__ = [
 ]
 _HOMES = {
     "ScriptedModel": "agent.models.scripted",
-    "Event": "events",
-    "Run": "runs",
-    "Comparison": "runs",
+    "Event": "record.event",
+    "Run": "record.run",
+    "Comparison": "record.run",
 }
 
 

@@ -12,17 +12,17 @@ from langchain_core.tools import BaseTool
 
 from .agent import toolbox
 from .agent.models.choose import load_model
+from .agent.options import Options, check_task
 from .agent.runner import Agent
 from .agent.tasks import converse, record_of, stage_task
-from .errors import FileagentError, UsageError
-from .events import Event
-from .files import apply as applying
-from .files import undo as undoing
-from .files.workspace import Workspace
-from .lab import compare_loops
-from .options import Options, check_task
-from .runs import Comparison, Run
-from .settings import load_settings
+from .common.errors import FileagentError, UsageError
+from .common.settings import load_settings
+from .disk import apply as applying
+from .disk import undo as undoing
+from .jobs.compare import compare_loops
+from .record.event import Event
+from .record.run import Comparison, Run
+from .workspace.view import Workspace
 
 PathLike = str | os.PathLike[str]
 OnEvent = Callable[[Event], None]

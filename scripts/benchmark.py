@@ -18,9 +18,9 @@ from typing import NamedTuple
 
 from fileagent.evals.cases import SUITE, read_cases
 from fileagent.evals.samples import jpeg
-from fileagent.files.demo import snapshot
-from fileagent.rules import Rule, save_rule
-from fileagent.tools import Call
+from fileagent.jobs.demo import snapshot
+from fileagent.jobs.rules import Rule, save_rule
+from fileagent.tools.catalog import Call
 
 FILEAGENT = [sys.executable, "-m", "fileagent"]
 SENTENCE = "give each extension its own folder"

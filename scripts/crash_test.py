@@ -19,11 +19,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from fileagent.files.apply import apply, finish
-from fileagent.files.journal import Outcome, history, ids_with, unfinished
-from fileagent.files.plan import Plan
-from fileagent.files.undo import undo
-from fileagent.files.workspace import Workspace
+from fileagent.disk.apply import apply, finish
+from fileagent.disk.history import Outcome, history, ids_with, unfinished
+from fileagent.disk.undo import undo
+from fileagent.workspace.plan import Plan
+from fileagent.workspace.view import Workspace
 
 Tree = dict[str, bytes | None]  # path to content; None for a folder
 GROUP = 10

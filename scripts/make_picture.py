@@ -9,7 +9,7 @@ from pathlib import Path
 from rich.console import Console
 
 import fileagent
-from fileagent.files.demo import template_folder
+from fileagent.jobs.demo import template_folder
 from fileagent.report.side_by_side import side_by_side
 
 WIDTH = 92

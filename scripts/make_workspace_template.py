@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from fileagent.evals import samples
-from fileagent.files.demo import MANIFEST
+from fileagent.jobs.demo import MANIFEST
 
 TEMPLATE = Path(__file__).parents[1] / "workspace_template"
 

@@ -9,8 +9,8 @@ from collections import Counter
 from pathlib import Path
 
 from fileagent.evals.cases import Case
-from fileagent.files.workspace import Workspace
-from fileagent.tools import TOOLS
+from fileagent.tools.catalog import TOOLS
+from fileagent.workspace.view import Workspace
 
 
 def outcome(wanted: dict[str, str], arguments: dict[str, str]) -> str:

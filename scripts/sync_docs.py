@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from fileagent.cli import commands
-from fileagent.files.arguments import fields_of
-from fileagent.files.selection import Selection, SetMove
-from fileagent.tools import TOOLS
+from fileagent.selection.actions import Selection, SetMove
+from fileagent.selection.arguments import fields_of
+from fileagent.tools.catalog import TOOLS
 
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"(<!-- (?!end)(.+?) -->\n).*?(<!-- end -->)", re.DOTALL)

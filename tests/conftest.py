@@ -8,7 +8,7 @@ import pytest
 
 from fileagent import ScriptedModel
 from fileagent.cli import main
-from fileagent.places import cache_folder
+from fileagent.common.places import cache_folder
 from tests.folders import Folder
 
 MODEL_CACHE = str(cache_folder())

@@ -4,9 +4,9 @@ import os
 from datetime import datetime
 from pathlib import Path
 
-from fileagent.files.apply import apply
-from fileagent.files.workspace import Workspace
-from fileagent.tools import TOOLS
+from fileagent.disk.apply import apply
+from fileagent.tools.catalog import TOOLS
+from fileagent.workspace.view import Workspace
 
 
 def move_file(source, target, **more):

@@ -7,8 +7,8 @@ from langchain.agents import create_agent
 
 import fileagent
 from fileagent import ScriptedModel
-from fileagent.options import LOOPS
-from fileagent.places import home_folder
+from fileagent.agent.options import LOOPS
+from fileagent.common.places import home_folder
 from tests.folders import move_file, named
 from tests.loopback import fails, says, serve
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from fileagent.rules import load_rule
+from fileagent.jobs.rules import load_rule
 
 ROOT = Path(__file__).parents[1]
 PAGES = {

@@ -6,7 +6,7 @@ from langchain_core.messages import ToolCall, ToolMessage
 from langchain_core.tools import BaseTool, ToolException
 from pydantic import ValidationError
 
-from ..errors import FileagentError, ToolError
+from ..common.errors import FileagentError, ToolError
 
 BROKEN = "broken_arguments"  # the model layer puts arguments that are not JSON under this key
 

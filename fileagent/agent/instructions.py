@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from langchain_core.messages import BaseMessage, SystemMessage
 
-from ..files.lookup import named_in
-from ..files.workspace import Workspace
-from ..text import printable
+from ..common.text import printable
+from ..workspace.lookup import named_in
+from ..workspace.view import Workspace
 
 _FOLDERS_SHOWN = 30
 _RULES = """You organise the files of one folder with the tools given.

@@ -14,10 +14,10 @@ from langchain_core.messages import (
     messages_to_dict,
 )
 
-from ..errors import UsageError
-from ..places import home_folder
-from ..storage import check_stored_name, read_json, write_file
-from ..text import quoted
+from ..common.errors import UsageError
+from ..common.places import home_folder
+from ..common.storage import check_stored_name, read_json, write_file
+from ..common.text import quoted
 from .toolbox import reveals_contents
 
 FORMAT_VERSION = 1

@@ -12,13 +12,13 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolCall, ToolMessag
 from langchain_core.tools import BaseTool
 from langsmith import tracing_context
 
-from ..errors import ModelError
-from ..events import Event, call_text
-from ..options import Options
-from ..text import counted, shortened
+from ..common.errors import ModelError
+from ..common.text import counted, shortened
+from ..record.event import Event, call_text
 from .loops import load_loop
 from .models.base import label_of
 from .models.supervised import StepLimit, SupervisedModel
+from .options import Options
 from .text_protocol import is_interim
 from .toolbox import reveals_contents
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 from langchain_core.tools import BaseTool
 
-from ..files.workspace import Workspace
-from ..options import check_task
-from ..restate import restate
-from ..runs import Run
-from ..text import is_chinese, printable_lines
+from ..common.text import is_chinese, printable_lines
+from ..record.run import Run
+from ..tools.restate import restate
+from ..workspace.view import Workspace
 from .instructions import system_prompt
+from .options import check_task
 from .runner import Agent, Transcript, drive
 from .toolbox import file_tools, relevant
 

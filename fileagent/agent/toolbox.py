@@ -6,9 +6,9 @@ from typing import Any
 
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
-from ..errors import ToolError
-from ..files.workspace import Workspace
-from ..tools import TOOLS, Tool
+from ..common.errors import ToolError
+from ..tools.catalog import TOOLS, Tool
+from ..workspace.view import Workspace
 
 RELEVANT_TOOLS = 3
 # These fields would carry a file's words into the names that a result shows.
@@ -58,7 +58,7 @@ def forgiving(tools: Sequence[BaseTool]) -> list[BaseTool]:
 
 def relevant(tools: Sequence[BaseTool], task: str) -> list[BaseTool]:
     """The few tools closest in meaning to the task. Looking and moving are always offered."""
-    from ..files.embedding import embed
+    from ..contents.embedding import embed
 
     always = ("list_files", "move_file", "move_files", "undo")
     others = [tool for tool in tools if tool.name not in always]

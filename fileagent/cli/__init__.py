@@ -14,8 +14,8 @@ import click
 from click.shell_completion import CompletionItem
 
 from .. import __version__
-from ..errors import FileagentError
-from ..text import printable_lines
+from ..common.errors import FileagentError
+from ..common.text import printable_lines
 from . import chat, doctor, evaluate, folders, lab, rules, run
 
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import ToolError, UsageError
-from ..settings import PROCESS_NAMES
+from ..common.errors import ToolError, UsageError
+from ..common.settings import PROCESS_NAMES
 from . import flags
 
 if TYPE_CHECKING:
@@ -35,10 +35,10 @@ def chat(root: Path | None, resume: str | None, **given: Any) -> None:
     unset = [name for name in PROCESS_NAMES if not os.environ.get(name)]
     settings = flags.settings_from(given, root)
     from ..agent.memory import Conversation
-    from ..files.demo import kept_demo, reset_demo
-    from ..files.jail import Jail
-    from ..places import demo_folder
-    from ..storage import demo_in_use
+    from ..common.places import demo_folder
+    from ..common.storage import demo_in_use
+    from ..jobs.demo import kept_demo, reset_demo
+    from ..workspace.jail import Jail
     from .review import command, offer_recovery
     from .screen import Screen
 
@@ -85,9 +85,9 @@ def _take_turn(
     from langchain_core.tools import tool
 
     from ..agent.tasks import stage_task
-    from ..files.journal import history
-    from ..files.workspace import Workspace
-    from ..storage import check_in_place
+    from ..common.storage import check_in_place
+    from ..disk.history import history
+    from ..workspace.view import Workspace
     from .folders import take_back
     from .review import settle
 

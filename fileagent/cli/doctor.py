@@ -10,10 +10,10 @@ from typing import Any
 import click
 from click.shell_completion import get_completion_class
 
-from ..errors import FileagentError, ModelError
-from ..places import cache_folder, home_folder
-from ..settings import NAMES, Settings, config_file
-from ..text import printable, size_text
+from ..common.errors import FileagentError, ModelError
+from ..common.places import cache_folder, home_folder
+from ..common.settings import NAMES, Settings, config_file
+from ..common.text import printable, size_text
 from . import flags
 
 _FIRST_RUN_BYTES = 1_100_000_000  # the base model, and the file made from it
@@ -88,7 +88,7 @@ def _check_tool_calling(settings: Settings, name: str) -> None:
 
     from ..agent.instructions import named_line
     from ..agent.models.choose import load_model
-    from ..tools import TOOLS
+    from ..tools.catalog import TOOLS
 
     tool = TOOLS["move_file"]
     schema = {"name": tool.name, "description": tool.description, "parameters": tool.schema}
@@ -103,7 +103,7 @@ def _check_tool_calling(settings: Settings, name: str) -> None:
 
 
 def _embedding_state() -> str:
-    from ..files.embedding import MODEL
+    from ..contents.embedding import MODEL
 
     state = "is downloaded" if MODEL.is_cached else "is downloaded when a task first needs it"
     return f"{MODEL.repository} {state}."

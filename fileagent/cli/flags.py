@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from ..errors import UsageError
-from ..options import DEFAULT_TASK, LOOPS, Options, Thoughts, check_task
-from ..settings import Settings, load_settings
+from ..agent.options import DEFAULT_TASK, LOOPS, Options, Thoughts, check_task
+from ..common.errors import UsageError
+from ..common.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from ..agent.runner import Agent

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..errors import FileagentError, UsageError
-from ..settings import load_settings
-from ..text import counted, printable, quoted, shortened
+from ..common.errors import FileagentError, UsageError
+from ..common.settings import load_settings
+from ..common.text import counted, printable, quoted, shortened
 from . import flags
 
 if TYPE_CHECKING:
-    from ..files.journal import Outcome
-    from ..runs import Run
+    from ..disk.history import Outcome
+    from ..record.run import Run
     from .screen import Screen
 
 _id = click.option("--id", "run_id", metavar="ID", help="A run from history; default: the last.")
@@ -22,15 +22,15 @@ _where = flags.folder("The folder; default: the demo workspace.")
 
 def opened(root: Path | None) -> Path:
     """Read the settings, and check the folder."""
-    from ..files.demo import kept_demo
-    from ..files.jail import Jail
+    from ..jobs.demo import kept_demo
+    from ..workspace.jail import Jail
 
     load_settings(root=root)
     return Jail(root or kept_demo()).root
 
 
 def closing(run: "Run", as_json: bool) -> int:
-    from ..runs import as_json as json_of
+    from ..record.run import as_json as json_of
 
     if as_json:
         click.echo(json_of(run))
@@ -53,9 +53,9 @@ def undo(root: Path | None, run_id: str | None, yes: bool, dry_run: bool, as_jso
 
 
 def take_back(screen: "Screen", root: Path, run_id: str | None, yes: bool, dry_run: bool) -> "Run":
-    from ..files import undo as undoing
+    from ..disk import undo as undoing
+    from ..record.run import Run
     from ..report.plan import plan_lines
-    from ..runs import Run
 
     record, plan = undoing.undo_plan(root, run_id)
     run = Run(loop="undo", task=record.task, root=str(root))
@@ -79,9 +79,9 @@ def take_back(screen: "Screen", root: Path, run_id: str | None, yes: bool, dry_r
 @flags.debug
 def finish(root: Path | None, run_id: str | None, as_json: bool) -> int:
     """Carry on a run that was cut short."""
-    from ..files import apply as applying
-    from ..files.journal import unfinished
-    from ..runs import Run
+    from ..disk import apply as applying
+    from ..disk.history import unfinished
+    from ..record.run import Run
     from .screen import Screen
 
     root, screen = opened(root), Screen(as_json)
@@ -107,10 +107,10 @@ def _conclude(screen: "Screen", run: "Run", outcome: "Outcome") -> None:
 @flags.debug
 def history(root: Path | None, limit: int, as_json: bool) -> None:
     """List past runs, newest first."""
-    from ..files import journal
+    from ..disk.history import history as past_runs
 
     load_settings(root=root)
-    records = journal.history(opened(root) if root else None)
+    records = past_runs(opened(root) if root else None)
     if as_json:
         runs = [vars(record) | {"started": record.started.isoformat()} for record in records]
         return click.echo(json.dumps({"runs": runs[:limit]}, default=str))
@@ -130,8 +130,8 @@ def history(root: Path | None, limit: int, as_json: bool) -> None:
 @flags.applying
 def apply(root: Path, yes: bool, dry_run: bool, as_json: bool) -> int:
     """Review and apply the plan that an MCP client has staged."""
-    from ..files.staged import drop_staged, load_staged
-    from ..runs import Run
+    from ..record.run import Run
+    from ..record.staged import drop_staged, load_staged
     from .review import offer_recovery, settle
     from .screen import Screen
 
@@ -158,7 +158,7 @@ def mcp(root: Path, allow_apply: bool) -> None:
 
     if not find_spec("mcp"):
         raise UsageError('This needs the extra "mcp". In the checkout: pip install ".[mcp]"')
-    from ..mcp_server import serve
+    from ..jobs.mcp_server import serve
     from .review import offer_recovery
     from .screen import Screen
 

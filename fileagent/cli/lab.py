@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..options import Options
-from ..settings import load_settings
+from ..agent.options import Options
+from ..common.settings import load_settings
 from . import flags
 
 if TYPE_CHECKING:
-    from ..runs import Comparison, Run
+    from ..record.run import Comparison, Run
     from .screen import Screen
 
 _html = click.option(
@@ -39,9 +39,9 @@ def compare(words: tuple[str, ...], root: Path | None, loops: list[str], **given
     task, settings = flags.task_from(words, root), flags.settings_from(given, root)
     for loop in loops:
         Options(loop)
-    from ..files.jail import Jail
-    from ..lab import compare_loops
-    from ..runs import as_json, save_run
+    from ..jobs.compare import compare_loops
+    from ..record.run import as_json, save_run
+    from ..workspace.jail import Jail
     from .review import offer_recovery
     from .screen import Screen
 
@@ -75,7 +75,7 @@ def replay(file: Path, html: Path | None, step: bool, show_requests: bool) -> No
     fileagent compare --save runs.json
     fileagent replay runs.json
     """
-    from ..runs import load_runs
+    from ..record.run import load_runs
     from .screen import Screen
 
     comparison, screen = load_runs(file), Screen()
@@ -97,8 +97,8 @@ def replay(file: Path, html: Path | None, step: bool, show_requests: bool) -> No
 @flags.debug
 def reset() -> None:
     """Reset the demo workspace, and print where it is."""
-    from ..files.demo import reset_demo
-    from ..storage import demo_in_use
+    from ..common.storage import demo_in_use
+    from ..jobs.demo import reset_demo
 
     load_settings()
     with demo_in_use():
@@ -125,10 +125,10 @@ def show_start(screen: "Screen", root: str, before: list[str], task: str) -> Non
 
 
 def show_end(screen: "Screen", run: "Run") -> None:
-    from ..files.plan import Skip
+    from ..common.text import counted
     from ..report.plan import skip_lines
     from ..report.steps import after_tree, cost
-    from ..text import counted
+    from ..workspace.plan import Skip
 
     screen.say("\nAfter", "bold")
     screen.show(after_tree(run))
@@ -152,9 +152,9 @@ def _show_comparison(screen: "Screen", comparison: "Comparison", requests: bool)
 
 def _write_page(screen: "Screen", comparison: "Comparison", path: Path | None) -> None:
     if path:
-        from ..lab import loop_sources
+        from ..common.storage import write_file
+        from ..jobs.compare import loop_sources
         from ..report.html import page
-        from ..storage import write_file
 
         write_file(path, page(comparison, loop_sources([run.loop for run in comparison.runs])))
         screen.say(f"Wrote {path}")

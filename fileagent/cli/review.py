@@ -7,15 +7,15 @@ from pathlib import Path
 
 import click
 
-from ..errors import UsageError
-from ..files import revise
-from ..files.apply import apply, finish
-from ..files.journal import unfinished
-from ..files.plan import Plan
-from ..files.undo import undo
+from ..common.errors import UsageError
+from ..common.text import quoted
+from ..disk.apply import apply, finish
+from ..disk.history import unfinished
+from ..disk.undo import undo
+from ..record.run import Run
 from ..report.plan import outcome_lines, plan_lines, whole_plan
-from ..runs import Run
-from ..text import quoted
+from ..workspace import revise
+from ..workspace.plan import Plan
 from .screen import Screen
 
 _QUESTION = "Apply? [y]es, [N]o, [l]ist all, [d]rop a group, [e]dit:"

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from ..errors import FileagentError
-from ..settings import load_settings
-from ..text import printable
+from ..common.errors import FileagentError
+from ..common.settings import load_settings
+from ..common.text import printable
 from . import flags
 from .folders import closing, opened
 
@@ -21,8 +21,8 @@ def rules() -> None:
 @flags.debug
 def list_rules() -> None:
     """List the rules, with what each does and where its file is."""
-    from ..restate import restate
-    from ..rules import load_rule, rule_names, rule_path
+    from ..jobs.rules import load_rule, rule_names, rule_path
+    from ..tools.restate import restate
 
     load_settings()
     for name in rule_names():
@@ -46,8 +46,8 @@ def run_rule(name: str, root: Path, yes: bool, dry_run: bool, as_json: bool) -> 
     \b
     fileagent rules run logs --dir /var/log/app --yes
     """
-    from ..files.workspace import Workspace
-    from ..rules import load_rule
+    from ..jobs.rules import load_rule
+    from ..workspace.view import Workspace
     from .review import offer_recovery, settle
     from .screen import Screen
 
@@ -76,9 +76,9 @@ def watch(name: str, root: Path, settle: float) -> None:
     \b
     fileagent watch scans --dir ~/Scans
     """
+    from ..jobs.rules import load_rule
+    from ..jobs.watch import Watcher
     from ..report.plan import outcome_lines
-    from ..rules import load_rule
-    from ..watch import Watcher
     from .review import offer_recovery
     from .screen import Screen
 

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import UsageError
+from ..common.errors import UsageError
 from . import flags
 
 if TYPE_CHECKING:
     from ..agent.runner import Agent
-    from ..runs import Run
+    from ..record.run import Run
     from .screen import Screen
 
 
@@ -33,9 +33,9 @@ def run(words: tuple[str, ...], root: Path | None, **given: Any) -> int:
     fileagent --dir . --dry-run --save-rule logs "logs older than a month to Old"
     """
     task, settings = flags.task_from(words, root), flags.settings_from(given, root)
-    from ..files.workspace import Workspace
-    from ..rules import rule_path
-    from ..runs import as_json, save_run
+    from ..jobs.rules import rule_path
+    from ..record.run import as_json, save_run
+    from ..workspace.view import Workspace
     from .review import offer_recovery, settle
     from .screen import Screen
 
@@ -67,9 +67,9 @@ def run(words: tuple[str, ...], root: Path | None, **given: Any) -> int:
 
 
 def _on_demo(screen: "Screen", agent: "Agent", task: str, given: dict[str, Any]) -> "Run":
-    from ..files.demo import kept_demo, reset_demo, snapshot
-    from ..lab import run_demo
-    from ..storage import demo_in_use
+    from ..common.storage import demo_in_use
+    from ..jobs.compare import run_demo
+    from ..jobs.demo import kept_demo, reset_demo, snapshot
     from .lab import show_end, show_start
 
     with demo_in_use():
@@ -81,7 +81,7 @@ def _on_demo(screen: "Screen", agent: "Agent", task: str, given: dict[str, Any])
 
 
 def _keep_rule(screen: "Screen", name: str, record: "Run") -> None:
-    from ..rules import Rule, save_rule
+    from ..jobs.rules import Rule, save_rule
 
     if record.status == "incomplete" or not record.staging_calls:
         screen.warn("No rule was saved: the run was not completed, or made no call that moves.")

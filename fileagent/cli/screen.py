@@ -11,10 +11,10 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ..errors import FileagentError
-from ..events import Event
+from ..common.errors import FileagentError
+from ..common.text import printable_lines
+from ..record.event import Event
 from ..report.steps import labelled
-from ..text import printable_lines
 
 _PROGRESS_DELAY, _PROGRESS_PERIOD = 0.5, 0.1  # quick work shows no bar
 

@@ -9,9 +9,9 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from ..errors import UsageError
-from ..options import MAX_TASK_CHARACTERS
-from ..storage import read_typed
+from ..agent.options import MAX_TASK_CHARACTERS
+from ..common.errors import UsageError
+from ..common.storage import read_typed
 from . import samples
 
 SUITE = Path(__file__).with_name("suite.jsonl")

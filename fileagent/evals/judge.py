@@ -5,7 +5,7 @@ import re
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from ..files.plan import Stamp
+from ..workspace.plan import Stamp
 from .cases import Case
 
 

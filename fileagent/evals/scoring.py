@@ -13,13 +13,13 @@ from langchain_core.messages import HumanMessage
 from pydantic import BaseModel, ValidationError
 
 from ..agent.models.base import label_of
+from ..agent.options import LOOPS
 from ..agent.runner import MODEL_FAILED, Agent
 from ..agent.tasks import converse, record_of, stage_task
-from ..errors import UsageError
-from ..files.apply import apply
-from ..files.workspace import Workspace
-from ..options import LOOPS
-from ..storage import check_version, read_typed
+from ..common.errors import UsageError
+from ..common.storage import check_version, read_typed
+from ..disk.apply import apply
+from ..workspace.view import Workspace
 from .cases import Case
 from .judge import judge, survey
 

@@ -13,8 +13,8 @@ from pygments import highlight  # type: ignore[import-untyped, unused-ignore]
 from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped, unused-ignore]
 from pygments.lexers import PythonLexer  # type: ignore[import-untyped, unused-ignore]
 
-from ..runs import Comparison, Run
-from ..text import counted, is_chinese, printable, printable_lines
+from ..common.text import counted, is_chinese, printable, printable_lines
+from ..record.run import Comparison, Run
 
 _TREE_PATHS = 40
 _FILES = PackageLoader("fileagent.report", "page")

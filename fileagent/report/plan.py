@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ..files.journal import Outcome
-from ..files.plan import Plan, Skip, Step
-from ..files.revise import groups
-from ..text import counted, printable, sampled, size_text
+from ..common.text import counted, printable, sampled, size_text
+from ..disk.history import Outcome
+from ..workspace.plan import Plan, Skip, Step
+from ..workspace.revise import groups
 
 _GROUPS, _DETAIL_LINES, _CLASHES, _REASONS = 8, 12, 5, 5
 

@@ -7,8 +7,8 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ..runs import Comparison, Run
-from ..text import printable
+from ..common.text import printable
+from ..record.run import Comparison, Run
 from .steps import after_tree, before_tree, labelled
 
 _MIN_COLUMN, _RESULT_LINES = 34, 3

@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from rich.text import Text
 
-from ..events import Event
-from ..runs import Run
-from ..text import printable, printable_lines
+from ..common.text import printable, printable_lines
+from ..record.event import Event
+from ..record.run import Run
 
 _TREE_LINES = 60
 _LOOKS = {

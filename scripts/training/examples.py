@@ -20,11 +20,11 @@ from fileagent.agent.models.builtin.prompt import (
     reply_text,
     suggestion,
 )
-from fileagent.errors import ToolError
-from fileagent.files.amounts import parse_age
-from fileagent.files.lookup import named_in
-from fileagent.files.workspace import Workspace
-from fileagent.tools import TOOLS, Call
+from fileagent.common.errors import ToolError
+from fileagent.selection.amounts import parse_age
+from fileagent.tools.catalog import TOOLS, Call
+from fileagent.workspace.lookup import named_in
+from fileagent.workspace.view import Workspace
 
 from .filling import Filler, pick, with_slips
 from .worlds import World

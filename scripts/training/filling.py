@@ -6,7 +6,7 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fileagent.files.periods import MONTH_NAMES
+from fileagent.selection.periods import MONTH_NAMES
 
 SLOT = re.compile(r"<([a-z]+)(\d?)>")
 _VALUES = {

@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from fileagent.agent.models.builtin import notation
-from fileagent.files.names import split_name
-from fileagent.tools import Call
+from fileagent.tools.catalog import Call
+from fileagent.workspace.names import split_name
 
 from .filling import Filler, pick
 

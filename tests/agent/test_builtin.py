@@ -12,10 +12,10 @@ from fileagent.agent.models.builtin.convert import write_gguf
 from fileagent.agent.models.builtin.decision import confidence_in
 from fileagent.agent.models.builtin.prompt import END, REPLY, Conversation, Round, Turn
 from fileagent.agent.models.builtin.weights import base_folder, ready_model
+from fileagent.agent.options import LOOPS
+from fileagent.common.text import is_chinese
 from fileagent.evals.samples import jpeg
-from fileagent.options import LOOPS
-from fileagent.text import is_chinese
-from fileagent.tools import TOOLS, Call
+from fileagent.tools.catalog import TOOLS, Call
 from tests.folders import named
 
 real = pytest.mark.model

@@ -12,7 +12,7 @@ from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
 from fileagent.agent.models import connection
 from fileagent.agent.models.endpoint import endpoint_model
-from fileagent.errors import ModelError
+from fileagent.common.errors import ModelError
 from tests.loopback import answers, calls, fails, says, serve
 
 KEY = "sk-made/up-0123456789"

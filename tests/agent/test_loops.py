@@ -10,11 +10,11 @@ import fileagent
 from fileagent import ScriptedModel
 from fileagent.agent import text_protocol
 from fileagent.agent.loops import create_agent, graph, handwritten, oneshot, react  # noqa: F401
+from fileagent.agent.options import LOOPS, Options
 from fileagent.agent.runner import Agent
 from fileagent.agent.tasks import stage_task
-from fileagent.errors import ModelError
-from fileagent.files.workspace import Workspace
-from fileagent.options import LOOPS, Options
+from fileagent.common.errors import ModelError
+from fileagent.workspace.view import Workspace
 from tests.folders import list_files, move_file, named
 
 LOOPING = [loop for loop in LOOPS if loop != "oneshot"]
@@ -196,7 +196,7 @@ def test_a_run_that_ends_inside_a_tool_leaves_no_call_open(play, loop, monkeypat
     def offline(*_):
         raise ModelError("no network")
 
-    monkeypatch.setattr("fileagent.tools.select", offline)
+    monkeypatch.setattr("fileagent.tools.catalog.select", offline)
     assert "no network" in play(loop, [list_files(), MOVE]).stopped
 
 

@@ -9,11 +9,11 @@ import threading
 import pytest
 from rich.cells import cell_len
 
-from fileagent.errors import ModelError
-from fileagent.files.demo import snapshot
-from fileagent.options import LOOPS
-from fileagent.places import demo_folder
-from fileagent.storage import demo_in_use
+from fileagent.agent.options import LOOPS
+from fileagent.common.errors import ModelError
+from fileagent.common.places import demo_folder
+from fileagent.common.storage import demo_in_use
+from fileagent.jobs.demo import snapshot
 from tests.folders import call, list_files, move_file, move_files, named
 from tests.loopback import calls, fails, says, serve
 
@@ -313,7 +313,7 @@ def test_the_graph_prints_as_mermaid_and_completion_offers_commands(cli, monkeyp
 def test_the_demo_is_never_reset_under_another_run(cli, model_says, monkeypatch, args):
     model_says(MOVE, "ok")
     cli()
-    monkeypatch.setattr("fileagent.storage.DEMO_WAIT_SECONDS", 0)
+    monkeypatch.setattr("fileagent.common.storage.DEMO_WAIT_SECONDS", 0)
     with demo_in_use():
         done = cli(*args)
     assert (done.status, "Another run is using" in done.err) == (1, True)

@@ -4,11 +4,11 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from fileagent.events import Event
-from fileagent.options import DEFAULT_TASK, LOOPS
+from fileagent.agent.options import DEFAULT_TASK, LOOPS
+from fileagent.common.text import printable
+from fileagent.record.event import Event
+from fileagent.record.run import Comparison, Move, Run, Skipped
 from fileagent.report.html import page
-from fileagent.runs import Comparison, Move, Run, Skipped
-from fileagent.text import printable
 
 QUIET = [
     "--disable-background-networking",

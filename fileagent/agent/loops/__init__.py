@@ -8,7 +8,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage
 from langchain_core.tools import BaseTool
 
-from ...options import Options
+from ..options import Options
 
 Loop = Callable[[BaseChatModel, Sequence[BaseTool], Sequence[BaseMessage]], Iterator[BaseMessage]]
 

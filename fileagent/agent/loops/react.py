@@ -6,10 +6,10 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage, HumanMessage
 from langchain_core.tools import BaseTool
 
-from ...options import Thoughts
 from .. import text_protocol as protocol
 from ..calling import run_tool
 from ..instructions import extended
+from ..options import Thoughts
 
 STOP = ["\nObservation"]  # left to run on, a model invents the result of its own action
 

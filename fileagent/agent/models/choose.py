@@ -2,8 +2,8 @@
 
 from langchain_core.language_models import BaseChatModel
 
-from ...errors import ModelError, UsageError
-from ...settings import Settings
+from ...common.errors import ModelError, UsageError
+from ...common.settings import Settings
 
 
 def load_model(settings: Settings, name: str, parallel_calls: bool = True) -> BaseChatModel:

@@ -13,9 +13,9 @@ from typing import Any
 
 import httpx
 
-from ...errors import ModelError
-from ...settings import is_this_machine
-from ...text import printable, shortened
+from ...common.errors import ModelError
+from ...common.settings import is_this_machine
+from ...common.text import printable, shortened
 from .secrecy import Secrets
 from .wire import parsed
 

@@ -8,9 +8,9 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
 from pydantic import PrivateAttr
 
-from ...downloads import HubModel
-from ...errors import UsageError
-from ...text import quoted
+from ...common.downloads import HubModel
+from ...common.errors import UsageError
+from ...common.text import quoted
 from .base import ToolCallingModel, ToolSchemas
 from .llama import Llama
 from .wire import reply_from

@@ -5,7 +5,7 @@ import secrets
 from pathlib import Path
 from typing import Any
 
-from ...errors import ModelError
+from ...common.errors import ModelError
 
 _MAX_THREADS = 8  # a small model gains nothing from more
 

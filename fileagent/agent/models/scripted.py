@@ -6,7 +6,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import Field
 
-from ...errors import ModelError
+from ...common.errors import ModelError
 from .. import text_protocol as protocol
 from .base import ToolCallingModel, ToolSchemas
 

@@ -7,8 +7,8 @@ from typing import Any
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
 
-from ...errors import FileagentError, ModelError
-from ...events import Event
+from ...common.errors import FileagentError, ModelError
+from ...record.event import Event
 from ..calling import BROKEN
 from .base import ToolCallingModel, ToolSchemas, label_of
 

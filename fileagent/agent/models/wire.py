@@ -8,7 +8,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, ToolCall, UsageMetadata
 
-from ...errors import ModelError
+from ...common.errors import ModelError
 from ..calling import BROKEN
 
 # What providers attach to a reply or a call, and demand back in the next request.

@@ -6,7 +6,7 @@ them is quoted from a tool's result, so a small model cannot get those wrong.
 
 import re
 
-from ....text import is_chinese
+from ....common.text import is_chinese
 from .prompt import Turn, suggestion
 
 _STRONGER = (

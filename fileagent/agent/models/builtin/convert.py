@@ -9,7 +9,7 @@ import gguf
 import numpy as np
 from numpy.typing import NDArray
 
-from ....tensors import Floats, Tensors
+from ....common.tensors import Floats, Tensors
 
 _Q8 = gguf.GGMLQuantizationType.Q8_0
 _ROWS_AT_ONCE = 4096  # the embeddings would take 400 MB as floats

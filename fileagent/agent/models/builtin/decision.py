@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ....text import is_chinese
-from ....tools import Call
+from ....common.text import is_chinese
+from ....tools.catalog import Call
 from . import notation
 from .prompt import Conversation
 

@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Collection, Iterable
 
-from ....files.kinds import EXTENSIONS, KINDS
+from ....workspace.kinds import EXTENSIONS, KINDS
 from . import notation
 from .prompt import Conversation
 

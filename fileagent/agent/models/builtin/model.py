@@ -6,8 +6,8 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import PrivateAttr
 
-from ....errors import ModelError
-from ....tools import TOOLS
+from ....common.errors import ModelError
+from ....tools.catalog import TOOLS
 from ... import text_protocol as protocol
 from ...instructions import ONE_ROUND
 from ..base import ToolCallingModel, ToolSchemas

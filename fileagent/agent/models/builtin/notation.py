@@ -7,9 +7,9 @@ describes every field.
 import re
 from typing import Any
 
-from ....files.kinds import KINDS
-from ....files.names import split_name
-from ....tools import Call
+from ....tools.catalog import Call
+from ....workspace.kinds import KINDS
+from ....workspace.names import split_name
 
 SELECTING = (
     "in", "deep", "type", "name", "starts", "ends", "what", "label", "contains", "about", "camera",

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ....text import printable
-from ....tools import Call
+from ....common.text import printable
+from ....tools.catalog import Call
 from . import notation
 
 START, REPLY, END = "<|start_of_role|>", "<|end_of_role|>", "<|end_of_text|>"

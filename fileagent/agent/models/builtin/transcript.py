@@ -4,8 +4,8 @@ import re
 
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
 
-from ....errors import ModelError
-from ....tools import Call
+from ....common.errors import ModelError
+from ....tools.catalog import Call
 from ... import text_protocol as protocol
 from ...instructions import named_entries
 from ..base import ToolSchemas

@@ -5,9 +5,9 @@ import os
 import sys
 from pathlib import Path
 
-from ....downloads import HubModel, making
-from ....errors import UsageError
-from ....places import cache_folder
+from ....common.downloads import HubModel, making
+from ....common.errors import UsageError
+from ....common.places import cache_folder
 
 BASE = HubModel(
     "ibm-granite/granite-4.0-350m",

@@ -1,0 +1,1 @@
+"""What every package may use: errors, settings, places, text and stored files."""

@@ -1,0 +1,1 @@
+"""What is inside a file: its text, tags, date, copies and meaning."""

@@ -1,1 +1,0 @@
-"""Everything about files. Nothing here imports LangChain or prints."""

@@ -1,0 +1,1 @@
+"""Whole jobs, with no printing: the demo, a comparison, a chat, rules, watch and MCP."""

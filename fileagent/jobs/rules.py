@@ -1,0 +1,109 @@
+"""Rules: the calls of a run, kept as TOML and replayed with no model."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..common.errors import ToolError, UsageError
+from ..common.places import home_folder
+from ..common.storage import check_stored_name, check_version, read_typed, write_file
+from ..common.text import printable, quoted
+from ..record.run import Run
+from ..tools.catalog import TOOLS, Call
+from ..tools.restate import restate
+from ..workspace.view import Workspace
+
+FORMAT_VERSION = 1
+_MAX_RULE_BYTES = 1_000_000
+_HEADER = "# A fileagent rule. Each [[calls]] is one tool call, run in order; see docs/tools.md.\n"
+
+
+@dataclass
+class Rule:
+    name: str
+    task: str
+    calls: list[Call]
+
+    def stage(self, workspace: Workspace) -> Run:
+        run = Run(loop="rule", task=self.task or self.name, root=str(workspace.root))
+        results = []
+        for number, call in enumerate(self.calls, 1):
+            try:
+                results.append(TOOLS[call.name].run(workspace, call.arguments))
+            except ToolError as error:
+                run.status, run.stopped = "incomplete", f"call {number} failed"
+                results = [f"Call {number} of the rule {quoted(self.name)} failed: {error}"]
+                break
+        run.answer = "\n".join(result.partition("\n")[0] for result in results)
+        run.tool_calls, run.understood = len(self.calls), [restate(call) for call in self.calls]
+        run.take_plan(workspace.plan)
+        return run
+
+
+def rule_path(name: str) -> Path:
+    return home_folder() / "rules" / f"{check_stored_name(name, 'rule')}.toml"
+
+
+def rule_names() -> list[str]:
+    return sorted(path.stem for path in (home_folder() / "rules").glob("*.toml"))
+
+
+def save_rule(rule: Rule) -> Path:
+    import tomli_w
+
+    blocks = [_HEADER + tomli_w.dumps({"version": FORMAT_VERSION, "task": printable(rule.task)})]
+    for call in rule.calls:
+        arguments = TOOLS[call.name].checked(call.arguments)
+        blocks.append("[[calls]]\n" + tomli_w.dumps({"tool": call.name, **arguments}))
+    write_file(rule_path(rule.name), "\n".join(blocks))
+    return rule_path(rule.name)
+
+
+def load_rule(name: str) -> Rule:
+    """Read a saved rule by its name, or any rule by the path of its .toml file."""
+    path = Path(name) if name.lower().endswith(".toml") else rule_path(name)
+    if not path.exists():
+        raise UsageError(
+            f"There is no rule {quoted(name)}. The rules are: {', '.join(rule_names()) or 'none'}. "
+            "Save one with --save-rule NAME."
+        )
+    lines = re.split(r"\r\n?|\n", read_typed(path, _MAX_RULE_BYTES).rstrip())
+    try:
+        data = tomllib.loads("\n".join(lines))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        cause = str(error).replace("end of document", f"line {len(lines)}")
+        raise UsageError(
+            f'{path} is not valid TOML: {cause}. Write values in straight quotes, as in to = "a/b".'
+        ) from None
+    check_version(path, data.pop("version", FORMAT_VERSION), FORMAT_VERSION)
+    task, tables = str(data.pop("task", "")), data.pop("calls", None)
+    if data or not isinstance(tables, list) or not tables:
+        line = _line_of(next(iter(data), "calls"), lines, 0)
+        raise UsageError(f"{path} line {line}: a rule holds version, task and [[calls]] tables.")
+    starts = [n for n, line in enumerate(lines) if re.match(r"\s*\[\[\s*calls", line)]
+    calls = []
+    for table, start in zip(tables, starts + [0] * len(tables), strict=False):
+        try:
+            calls.append(_call(table))
+        except ToolError as error:
+            key = re.search(r"\((\w+)", str(error))
+            line = _line_of(key[1] if key else "tool", lines, start)
+            raise UsageError(f"{path} line {line}: {error}") from None
+    return Rule(path.stem, task, calls)
+
+
+def _call(table: Any) -> Call:
+    staging = [name for name, tool in TOOLS.items() if tool.stages]
+    arguments = dict(table) if isinstance(table, dict) else {}
+    name = str(arguments.pop("tool", "")).strip()
+    if name not in staging:
+        raise ToolError(f"tool must be one of {', '.join(staging)}.")
+    TOOLS[name].checked(arguments)
+    return Call(name, arguments)
+
+
+def _line_of(key: str, lines: list[str], start: int) -> int:
+    pattern = re.compile(rf"[\s\[\"']*{re.escape(key)}\b")
+    return next((n for n in range(start, len(lines)) if pattern.match(lines[n])), start) + 1

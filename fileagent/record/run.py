@@ -1,0 +1,170 @@
+"""The record of one run: what `--json` prints, `--save` keeps and the reports read."""
+
+import json
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal
+
+from ..common.storage import read_json, write_file
+from ..disk.history import Outcome
+from ..tools.catalog import TOOLS, Call
+from ..workspace.plan import Plan, Skip, Step
+from .event import Event
+
+FORMAT_VERSION = 1
+_ACTS = ("call", "result", "error")
+
+
+@dataclass
+class Move:
+    source: str
+    target: str
+    note: str = ""
+
+
+@dataclass
+class Skipped:
+    path: str
+    reason: str
+
+
+@dataclass(kw_only=True)
+class Run:
+    """Until it is applied, `moves` and `after` are those of the plan."""
+
+    version: int = FORMAT_VERSION
+    loop: str
+    model: str = ""
+    task: str
+    root: str
+    status: Literal["done", "planned", "incomplete"] = "planned"
+    answer: str = ""
+    stopped: str = ""  # why the plan is unfinished and is not applied unasked, if so
+    applied: bool = False
+    id: str | None = None  # for undo
+    understood: list[str] = field(default_factory=list)  # each staging call in plain words
+    moves: list[Move] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    failed: list[Skipped] = field(default_factory=list)
+    before: list[str] = field(default_factory=list)
+    after: list[str] = field(default_factory=list)
+    model_calls: int = 0
+    tool_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    seconds: float = 0
+    events: list[Event] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._plan: Plan | None = None  # never saved, so a loaded run cannot be applied
+
+    def take_plan(self, plan: Plan) -> None:
+        self._plan = plan
+        self._take_steps(plan.steps)
+        self.after = sorted({*self.after, *plan.new_folders})
+        self.skipped = _skipped(plan.skipped)
+
+    def take_outcome(self, outcome: Outcome) -> None:
+        """Replace what was planned with what the journal says was done."""
+        self._take_steps(outcome.done)
+        self.applied, self.id = True, outcome.id or None
+        self.skipped = self.skipped + _skipped(outcome.skipped)
+        self.failed = _skipped(outcome.failed)
+        self.status = "done" if outcome.complete and self.status != "incomplete" else "incomplete"
+
+    def _take_steps(self, steps: list[Step]) -> None:
+        self.moves = [
+            Move(source=step.source, target=step.target, note=step.note)
+            for step in steps
+            if step.action == "move"
+        ]
+        self.before, self.after = touched(steps)
+
+    @property
+    def staging_calls(self) -> list[Call]:
+        """The calls that could change files and met no error: what a rule keeps."""
+        acts = [event for event in self.events if event.kind in _ACTS]
+        return [
+            Call(call.tool, call.arguments)
+            for call, result in pairwise(acts)
+            if result.kind == "result" and call.tool in TOOLS and TOOLS[call.tool].stages
+        ]
+
+    @property
+    def changes(self) -> dict[str, str]:
+        """Where each thing that moved began, and where it ended."""
+        origins: dict[str, str] = {}
+        for move in self.moves:
+            origins[move.target] = origins.pop(move.source, move.source)
+        return {source: target for target, source in origins.items() if source != target}
+
+
+@dataclass(kw_only=True)
+class Comparison:
+    version: int = FORMAT_VERSION
+    runs: list[Run]
+
+    @property
+    def same_result(self) -> bool:
+        first = self.runs[0]
+        return all((r.after, r.changes) == (first.after, first.changes) for r in self.runs)
+
+    @property
+    def first_difference(self) -> int | None:
+        """The first step at which the calls or their results differ."""
+        for step in range(1, max(run.model_calls for run in self.runs) + 1):
+            acts = {
+                tuple(e.line for e in run.events if e.step == step and e.kind in _ACTS)
+                for run in self.runs
+            }
+            if len(acts) > 1:
+                return step
+        return None
+
+
+def touched(steps: list[Step]) -> tuple[list[str], list[str]]:
+    """The paths that some steps take away, and those that they bring."""
+    before, after = set[str](), set[str]()
+    for step in steps:
+        end = "/" if step.is_folder else ""
+        if step.source + end in after:
+            after.remove(step.source + end)
+        elif step.source:
+            before.add(step.source + end)
+        if step.target:
+            after.add(step.target + end)
+    return sorted(before), sorted(after)
+
+
+def _skipped(skips: list[Skip]) -> list[Skipped]:
+    return [Skipped(path=path, reason=reason) for path, reason in skips]
+
+
+def as_json(result: Run | Comparison) -> str:
+    """In ASCII, so that names which are not UTF-8 survive and none can steer a terminal."""
+    verdict = {"same_result": result.same_result} if isinstance(result, Comparison) else {}
+    return json.dumps(_public(result) | verdict, default=_public)
+
+
+def _public(record: object) -> dict[str, object]:
+    return {name: value for name, value in vars(record).items() if name[0] != "_"}
+
+
+def save_run(result: Run | Comparison, path: Path) -> None:
+    write_file(path, as_json(result) + "\n")
+
+
+def load_runs(path: Path) -> Comparison:
+    """Read what `--save` or `--json` wrote, for one run or several."""
+
+    def build(data: dict[str, object]) -> Comparison:
+        from pydantic import TypeAdapter
+
+        data = data if "runs" in data else {"runs": [data]}
+        comparison = TypeAdapter(Comparison).validate_python(data)
+        if not comparison.runs:
+            raise ValueError("it holds no runs")
+        return comparison
+
+    return read_json(path, "saved run", FORMAT_VERSION, build)

@@ -1,0 +1,1 @@
+"""The tools that every loop, rule and MCP client calls. They stage changes and make none."""

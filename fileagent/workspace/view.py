@@ -1,0 +1,281 @@
+"""A view of the folder with the staged steps laid over it. It reads the disk and never writes."""
+
+import os
+import stat
+import sys
+import threading
+import unicodedata
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ..common.errors import ToolError
+from ..common.text import quoted
+from . import names
+from .jail import Jail, is_link
+from .plan import MAX_FILES, Plan, Skip, Stamp, Step
+
+Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
+
+
+class UnreadableFolder(ToolError):
+    """One folder cannot be read. Unlike a limit on the run, it need not end a walk."""
+
+
+class Entry:
+    """A file or folder, at the place where the staged steps have put it."""
+
+    __slots__ = ("children", "flagged", "name", "origin", "parent", "stamp", "type")
+
+    def __init__(
+        self, name: str, parent: "Entry | None", origin: str | None, status: os.stat_result | None
+    ) -> None:
+        self.name, self.parent = name, parent
+        self.origin = origin  # where it is on disk; None for a folder that is only staged
+        self.children: dict[str, Entry] | None = None  # read on demand
+        self.stamp = Stamp.of(status) if status else None
+        self.flagged = bool(getattr(status, "st_file_attributes", 0) & 0b110)  # hidden, system
+        if status and is_link(status):
+            self.type = "link"
+        elif not status or stat.S_ISDIR(status.st_mode):
+            self.type = "folder"
+        else:
+            self.type = "file" if stat.S_ISREG(status.st_mode) else "special"
+
+    @property
+    def is_folder(self) -> bool:
+        return self.type == "folder"
+
+    @property
+    def size(self) -> int:
+        return self.stamp.size if self.stamp and not self.is_folder else 0
+
+    @property
+    def modified(self) -> float:
+        return self.stamp.modified_ns / 1e9 if self.stamp else 0
+
+    @property
+    def path(self) -> str:
+        return self.parent.path_to(self.name) if self.parent else ""
+
+    @property
+    def shown(self) -> str:
+        return f"{self.path or '.'}/" if self.is_folder else self.path
+
+    def path_to(self, name: str) -> str:
+        return f"{self.path}/{name}" if self.parent else name
+
+    def is_within(self, folder: "Entry") -> bool:
+        return self is folder or (self.parent is not None and self.parent.is_within(folder))
+
+
+class Workspace:
+    """One jailed folder and the plan staged on it."""
+
+    def __init__(self, root: str | os.PathLike[str], progress: Progress | None = None) -> None:
+        self.jail = Jail(root)
+        self.progress: Progress = progress or (lambda label, done, total: None)
+        self._folds_case, self._folds_form = _disk_habits(self.jail.root)
+        self._off_limits = {self.key(path) for path in self.jail.off_limits}
+        self.lock = threading.Lock()  # for agents that run tools in threads
+        self.clear()
+
+    def clear(self) -> None:
+        """Drop what is staged and read the disk afresh."""
+        self.top = Entry("", None, "", None)
+        self.steps: list[Step] = []
+        self.skipped: dict[Entry, str] = {}
+        self.just_skipped: list[Entry] = []  # by the call in progress, perhaps not the first time
+        self._new_folders: list[Entry] = []
+        self._spellings: dict[Entry, dict[str, set[str]]] = {}  # by folder, then by loose name
+        self._destinations: dict[tuple[str, ...], Entry] = {}  # until a folder moves
+        self._entries_read = 0
+
+    @property
+    def root(self) -> Path:
+        return self.jail.root
+
+    @property
+    def plan(self) -> Plan:
+        skipped = [Skip(entry.shown, reason) for entry, reason in self.skipped.items()]
+        kept = (new for new in self._new_folders if self.find(new.path.split("/")) is new)
+        return Plan(self.root, list(self.steps), skipped, [folder.shown for folder in kept])
+
+    def key(self, name: str) -> str:
+        """The form in which two names that this disk treats as one are equal."""
+        if self._folds_form:
+            name = unicodedata.normalize("NFC", name)
+        return name.casefold() if self._folds_case else name
+
+    # Reading
+
+    def children(self, folder: Entry) -> dict[str, Entry]:
+        if folder.children is None:
+            try:
+                folder.children = {self.key(entry.name): entry for entry in self._read(folder)}
+            except OSError as error:
+                raise UnreadableFolder(
+                    f"Could not read the folder {quoted(folder.shown)}: {error.strerror}. "
+                    "Check its permissions."
+                ) from None
+        return folder.children
+
+    def _read(self, folder: Entry) -> Iterator[Entry]:
+        if folder.origin is None:
+            return
+        if folder.origin.count("/") >= names.MAX_DEPTH:  # paths and walks recurse
+            raise UnreadableFolder(f"{quoted(folder.shown)} lies too deep. Move it up first.")
+        prefix = f"{folder.origin}/" if folder.origin else ""
+        for name, status in self.jail.scan(folder.origin):
+            self._entries_read += 1
+            if self._entries_read > MAX_FILES:
+                raise ToolError(f"A run can cover {MAX_FILES:,} files. Name a smaller folder.")
+            if not self._off_limits or self.key(prefix + name) not in self._off_limits:
+                yield Entry(name, folder, prefix + name, status)
+
+    def child(self, folder: Entry, name: str) -> Entry | None:
+        return self.children(folder).get(self.key(name))
+
+    def lookalike(self, folder: Entry, name: str) -> Entry | None:
+        """The entry of that name, or else the only one that looks the same when typed."""
+        if found := self.child(folder, name):
+            return found
+        if name.isascii() and " " not in name:
+            return None
+        inside, wanted = self.children(folder), self.key(names.loose(name))
+        if folder not in self._spellings:  # an index, since every new folder's name is looked up
+            self._spellings[folder] = {}
+            for key in inside:
+                self._note_spelling(folder, key)
+        keys = {wanted, *self._spellings[folder].get(wanted, ())}
+        alike = [inside[key] for key in keys if key in inside]
+        return alike[0] if len(alike) == 1 else None
+
+    def _note_spelling(self, folder: Entry, key: str) -> None:
+        if folder in self._spellings and (loose := names.loose(key)) != key:
+            self._spellings[folder].setdefault(loose, set()).add(key)
+
+    def is_empty(self, folder: Entry) -> bool:
+        """fileagent's own folders are never listed, yet they fill the folder that holds them."""
+        if self.children(folder):
+            return False
+        return not any(own.startswith(self.key(folder.shown)) for own in self._off_limits)
+
+    def find(self, parts: list[str]) -> Entry | None:
+        entry = self.top
+        for name in parts:
+            if entry.type == "link":
+                raise ToolError(f"{quoted(entry.path)} is a link, and links are never followed.")
+            found = self.lookalike(entry, name) if entry.is_folder else None
+            if found is None:
+                return None
+            entry = found
+        return entry
+
+    def nearest(self, parts: list[str]) -> tuple[Entry, list[str]]:
+        """Check a destination: return its deepest folder that exists, and the names to make."""
+        if known := self._destinations.get(tuple(parts)):
+            return known, []
+        if len(parts) > names.MAX_DEPTH:
+            raise ToolError(f"A path can be {names.MAX_DEPTH} folders deep. Use a shorter one.")
+        folder = self.top
+        for depth, name in enumerate(parts):
+            found = self.lookalike(folder, name)
+            if found is None:
+                for new in parts[depth:]:
+                    names.check_new_name(new)
+                    names.check_new_characters(new)
+                self._check_limits(folder.path_to("/".join(parts[depth:])), above=False)
+                return folder, parts[depth:]
+            if not found.is_folder:
+                kind = "a link" if found.type == "link" else "a file"
+                raise ToolError(
+                    f"{quoted(found.path)} is {kind}, not a folder. Choose another destination."
+                )
+            folder = found
+        self.children(folder)
+        self._destinations[tuple(parts)] = folder
+        return folder, []
+
+    def _check_limits(self, path: str, above: bool = True) -> None:
+        """Refuse a path in fileagent's own folders or, with `above`, one that holds them."""
+        key = self.key(path) + "/"
+        for own in self._off_limits:
+            if key.startswith(own + "/") or (above and own.startswith(key)):
+                raise ToolError(f"{quoted(path)} holds fileagent's own records and is off limits.")
+
+    # Staging
+
+    def check_move(self, entry: Entry, parts: list[str], name: str) -> Entry | None:
+        """Refuse a move that can never work; return whatever else holds the name now."""
+        if entry is self.top:
+            raise ToolError("The folder itself cannot be moved. Name something inside it.")
+        folder, missing = self.nearest(parts)
+        if name != entry.name:
+            names.check_new_name(name)
+            names.check_new_characters(name, entry.name)
+        if entry.is_folder and folder.is_within(entry):
+            raise ToolError(f"{quoted(entry.path)} cannot go inside itself. Choose another folder.")
+        if self._off_limits:
+            self._check_limits(entry.path)
+            self._check_limits(folder.path_to("/".join([*missing, name])))
+        holder = None if missing else self.child(folder, name)
+        return None if holder is entry else holder
+
+    def move(self, entry: Entry, parts: list[str], name: str, note: str = "") -> None:
+        """Stage a move into the folder `parts`, under `name`."""
+        if holder := self.check_move(entry, parts, name):
+            raise ToolError(f"{quoted(holder.path)} already exists, and is never overwritten.")
+        source, folder = entry.path, self._made(parts)
+        if folder is entry.parent and name == entry.name:
+            return
+        self._detach(entry)
+        entry.parent, entry.name = folder, name
+        self.children(folder)[self.key(name)] = entry
+        if self._spellings:
+            self._note_spelling(folder, self.key(name))
+        self.steps.append(Step("move", source, entry.path, entry.stamp, entry.is_folder, note))
+
+    def make_folder(self, parts: list[str]) -> None:
+        if self.nearest(parts)[1]:
+            self.steps.append(Step("mkdir", "", self._made(parts).path, is_folder=True))
+
+    def remove_folder(self, folder: Entry) -> None:
+        self._check_limits(folder.path)
+        if folder is self.top or not folder.is_folder or self.children(folder):
+            raise ToolError(f"{quoted(folder.shown)} is not an empty folder, so it stays.")
+        self.steps.append(Step("rmdir", folder.path, "", folder.stamp, is_folder=True))
+        self._detach(folder)
+
+    def skip(self, entry: Entry, reason: str) -> None:
+        self.skipped[entry] = reason
+        self.just_skipped.append(entry)
+
+    def _made(self, parts: list[str]) -> Entry:
+        folder, missing = self.nearest(parts)
+        for name in missing:
+            made = self.children(folder)[self.key(name)] = Entry(name, folder, None, None)
+            self._note_spelling(folder, self.key(name))
+            self._new_folders.append(folder := made)
+        return folder
+
+    def _detach(self, entry: Entry) -> None:
+        assert entry.parent
+        del self.children(entry.parent)[self.key(entry.name)]
+        self.skipped.pop(entry, None)
+        if entry.is_folder:
+            self._destinations.clear()
+
+
+def _disk_habits(root: Path) -> tuple[bool, bool]:
+    """Whether the disk ignores case and Unicode form, found by looking and never by writing."""
+    ignores_case = sys.platform in ("win32", "darwin")
+    try:
+        with os.scandir(root) as entries:
+            cased = (e.name for e in entries if e.name.isascii() and e.name != e.name.swapcase())
+            name = next(cased, None)
+        if name:
+            ignores_case = os.path.lexists(root / name.swapcase())
+            ignores_case = ignores_case and name.swapcase() not in os.listdir(root)
+    except OSError:
+        pass  # reported when the folder is read
+    return ignores_case, sys.platform == "darwin" or (ignores_case and sys.platform != "win32")

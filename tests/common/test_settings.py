@@ -1,0 +1,68 @@
+from pathlib import Path
+
+import pytest
+
+from fileagent.common.errors import UsageError
+from fileagent.common.settings import config_file, load_settings
+from tests.loopback import calls, says, serve
+
+
+def test_a_flag_beats_the_environment_which_beats_dotenv_which_beats_the_config(monkeypatch):
+    config_file().parent.mkdir(parents=True)
+    config_file().write_text("MODEL=config\nBASE_URL=config\nAPI_KEY=config\nEXTRA_BODY=config")
+    Path(".env").write_text("MODEL=file\nBASE_URL=file\nAPI_KEY=file")
+    monkeypatch.setenv("MODEL", "environment")
+    monkeypatch.setenv("BASE_URL", "environment")
+    settings = load_settings({"MODEL": "flag"})
+    values = [settings[name] for name in ("MODEL", "BASE_URL", "API_KEY", "EXTRA_BODY")]
+    assert values == ["flag", "environment", "file", "config"]
+
+
+def test_a_dotenv_in_the_folder_being_organised_is_a_users_file():
+    Path(".env").write_text("MODEL=theirs")
+    assert load_settings(root=Path())["MODEL"] == load_settings(root=Path(".."))["MODEL"] == ""
+    assert load_settings(root=Path("sub"))["MODEL"] == "theirs"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"\xef\xbb\xbfMODEL=m\r\n",
+        b"  export MODEL = 'm'  # mine\n",
+        "model=“m”".encode(),
+        "MODEL=m\r\n".encode("utf-16"),
+        b"some other program's line\nMODEL=m \n",
+    ],
+)
+def test_dotenv_works_as_people_save_it(data):
+    Path(".env").write_bytes(data)
+    assert load_settings()["MODEL"] == "m"
+
+
+@pytest.mark.parametrize("line", ["MODEL: m", 'MODEL="m', "set MODEL=m", 'MODEL="C:\\new\\t.gguf"'])
+def test_a_line_that_cannot_be_read_is_named(line):
+    Path(".env").write_text(f"# settings\n\n{line}\n")
+    with pytest.raises(UsageError, match="line 3"):
+        load_settings()
+
+
+def test_a_stray_key_is_ignored_and_a_hosted_name_alone_makes_no_request(monkeypatch):
+    monkeypatch.setenv("API_KEY", "k")
+    assert load_settings().source_of("") == "builtin"
+    with pytest.raises(UsageError, match="BASE_URL is not set"):
+        load_settings().source_of("gpt-4o")
+
+
+def test_doctor_says_where_settings_came_from_and_whether_tools_are_called(cli):
+    with serve(calls(("move_file", {})), says("I cannot.")) as server:
+        Path(".env").write_text(f"BASE_URL={server.url}\nMODEL=m")
+        good, bad = cli("doctor"), cli("doctor")
+    assert (good.status, bad.status) == (0, 1)
+    assert "m  from .env" in good.out
+    assert "answers and calls tools" in good.out
+    assert "--loop react" in bad.out
+
+
+def test_doctor_shows_no_secret_inside_an_address(cli):
+    done = cli("doctor", "--model", "m", "--base-url", "me:hunter2@nowhere/v1?key=opensesame")
+    assert "…@nowhere/v1?…" in done.out
