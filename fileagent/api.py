@@ -1,22 +1,18 @@
 """The Python API. `fileagent.__all__` names all of it, and docs/api.md describes it."""
 
 import dataclasses
-import functools
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import HumanMessage
-from langchain_core.tools import BaseTool
-
 from .agent import toolbox
-from .agent.models.choose import load_model
-from .agent.options import Options, check_task
+from .agent.assemble import AnyModel, AnyTool, assemble
+from .agent.options import Options
 from .agent.runner import Agent
-from .agent.tasks import converse, record_of, stage_task
+from .agent.tasks import run_task, stage_task
 from .common.errors import FileagentError, UsageError
 from .common.settings import load_settings
+from .common.text import decoded
 from .disk import apply as applying
 from .disk import undo as undoing
 from .jobs.compare import compare_loops
@@ -26,6 +22,7 @@ from .workspace.view import Workspace
 
 PathLike = str | os.PathLike[str]
 OnEvent = Callable[[Event], None]
+decoded("Größe".encode("cp1252"))  # loads chardet's tables while the caller's disk is still real
 
 
 class Folder:
@@ -34,15 +31,14 @@ class Folder:
     def __init__(self, path: PathLike) -> None:
         self._workspace = _opened(path)
 
-    def tools(self) -> list[BaseTool]:
+    def tools(self) -> list[AnyTool]:
         """LangChain tools. A refusal comes back as the call's result, not as an exception."""
-        return toolbox.forgiving(toolbox.file_tools(self._workspace))
+        return toolbox.file_tools(self._workspace)
 
     def plan(self) -> Run:
         """What the tools have staged so far."""
-        record = Run(
-            loop="own", task="staged through the Python API", root=str(self._workspace.root)
-        )
+        root = str(self._workspace.root)
+        record = Run(loop="own", task="staged through the Python API", root=root)
         record.take_plan(self._workspace.plan)
         return record
 
@@ -56,7 +52,7 @@ def run(
     task: str,
     folder: PathLike,
     *,
-    model: BaseChatModel | None = None,
+    model: AnyModel | None = None,
     loop: str = "handwritten",
     max_steps: int = 12,
     share_contents: bool = False,
@@ -75,6 +71,7 @@ def apply(planned: Run) -> Run:
         raise UsageError("This run holds no plan: it was applied or loaded. Run the task again.")
     if planned.stopped:
         raise FileagentError(f"The run did not finish, as {planned.stopped}. Run it again.")
+    load_settings(root=plan.root)
     done = dataclasses.replace(planned)
     done.take_outcome(applying.apply(plan, planned.task))
     return done
@@ -92,7 +89,7 @@ def compare(
     folder: PathLike | None = None,
     *,
     loops: Sequence[str] = ("handwritten", "create_agent"),
-    model: BaseChatModel | None = None,
+    model: AnyModel | None = None,
     max_steps: int = 12,
 ) -> Comparison:
     """Run a task through several loops, on the demo workspace or (changing nothing) a folder."""
@@ -104,16 +101,16 @@ def compare(
 
 def ask(
     task: str,
-    tools: Sequence[BaseTool],
+    tools: Sequence[AnyTool],
     *,
-    model: BaseChatModel | None = None,
+    model: AnyModel | None = None,
     loop: str = "handwritten",
     max_steps: int = 12,
     on_event: OnEvent | None = None,
 ) -> Run:
     """Run any loop with any LangChain tools, and no folder."""
     agent = _agent(model, Options(loop, max_steps), None, on_event=on_event)
-    record = record_of(converse(agent, tools, [HumanMessage(check_task(task))]), agent, task, "")
+    record = run_task(agent, tools, task)[0]
     record.status = "done" if record.status == "planned" else record.status
     return record
 
@@ -124,7 +121,7 @@ def _opened(folder: PathLike) -> Workspace:
 
 
 def _agent(
-    model: BaseChatModel | None,
+    model: AnyModel | None,
     options: Options,
     root: Path | None,
     share_contents: bool = False,
@@ -132,10 +129,7 @@ def _agent(
 ) -> Agent:
     settings = load_settings(root=root)
     if model is None:
-        agent = Agent(load_model(settings, settings["MODEL"]), options)
-        agent.may_share = lambda: share_contents or not settings.remote_host
-        if fallback := settings["FALLBACK_MODEL"]:
-            agent.fallback = functools.cache(lambda: load_model(settings, fallback))
+        agent = assemble(settings, options, lambda: share_contents)
     else:
         agent = Agent(model, options)  # a model that the caller passes in is one that it trusts
     agent.show = on_event or agent.show

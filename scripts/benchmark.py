@@ -20,7 +20,7 @@ from fileagent.evals.cases import SUITE, read_cases
 from fileagent.evals.samples import jpeg
 from fileagent.jobs.demo import snapshot
 from fileagent.jobs.rules import Rule, save_rule
-from fileagent.tools.catalog import Call
+from fileagent.tools.tool import Call
 
 FILEAGENT = [sys.executable, "-m", "fileagent"]
 SENTENCE = "give each extension its own folder"

@@ -20,9 +20,9 @@ from functools import partial
 from pathlib import Path
 
 from fileagent.disk.apply import apply, finish
-from fileagent.disk.history import Outcome, history, ids_with, unfinished
+from fileagent.disk.history import history, ids_with, unfinished
 from fileagent.disk.undo import undo
-from fileagent.workspace.plan import Plan
+from fileagent.workspace.plan import Outcome, Plan
 from fileagent.workspace.view import Workspace
 
 Tree = dict[str, bytes | None]  # path to content; None for a folder

@@ -8,8 +8,10 @@ from pathlib import Path
 import click
 
 from fileagent.cli import commands
-from fileagent.selection.actions import Selection, SetMove
-from fileagent.selection.arguments import fields_of
+from fileagent.selection.actions import ACTIONS
+from fileagent.selection.fields import FIELDS
+from fileagent.selection.filters import FILTERS
+from fileagent.selection.templates import FIELD_HELP
 from fileagent.tools.catalog import TOOLS
 
 ROOT = Path(__file__).parents[1]
@@ -22,7 +24,7 @@ def source(path: str, name: str = "") -> str:
     nodes, lines = ast.parse(text).body, text.splitlines()
     if name:
         node = next(node for node in nodes if getattr(node, "name", "") == name)
-        lines = lines[node.lineno - 1 : node.end_lineno]
+        lines = lines[min(n.lineno for n in (node, *node.decorator_list)) - 1 : node.end_lineno]
     else:
         imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
         lines = lines[imports[-1].end_lineno :]
@@ -56,14 +58,15 @@ def generated(marker: str) -> str:
     if marker == "tools":
         rows = []
         for name, tool in TOOLS.items():
-            fields = list(fields_of(tool.arguments))
+            fields = list(tool.arguments)
             arguments = ", ".join(fields) if len(fields) < 4 else "path, …"
             rows.append((f"{name}({arguments})", tool.description))
         return table("tool", rows)
-    selecting = marker == "selection"
-    names = [name for name in fields_of(SetMove) if (name in fields_of(Selection)) == selecting]
-    texts = (fields_of(SetMove)[name].metadata["description"] for name in names)
-    return table("argument", zip(names, (t.partition(" Fields:")[0] for t in texts), strict=True))
+    if marker == "fields":
+        forms = ("`, `".join(f"{{{form}}}" for form in f.forms[:2]) for f in FIELDS.values())
+        return table("field", zip(forms, (field.help for field in FIELDS.values()), strict=True))
+    declared = {"selection": FILTERS, "actions": ACTIONS}[marker].values()
+    return table("argument", ((a.name, a.help.replace(FIELD_HELP, "see below")) for a in declared))
 
 
 def synced(page: Path) -> str:

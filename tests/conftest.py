@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import pytest
 
-from fileagent import ScriptedModel
+from fileagent import ScriptedModel, api  # noqa: F401  (as users import it: before pyfakefs)
 from fileagent.cli import main
 from fileagent.common.places import cache_folder
+from fileagent.common.settings import load_settings
 from tests.folders import Folder
 
 MODEL_CACHE = str(cache_folder())
@@ -25,6 +26,7 @@ def own_state(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(scratch / "config"))
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)
     monkeypatch.chdir(scratch)
+    load_settings()  # forgets the last test's .env
 
 
 @pytest.fixture

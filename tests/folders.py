@@ -50,7 +50,7 @@ class Folder:
         workspace = Workspace(self.root)
         results = [TOOLS[name].run(workspace, arguments) for name, arguments in calls]
         self.plan = workspace.plan
-        return results[-1]
+        return str(results[-1])
 
     def run(self, *calls):
         result = self.stage(*calls)

@@ -1,4 +1,5 @@
 import runpy
+import subprocess
 import sys
 from pathlib import Path
 
@@ -54,6 +55,22 @@ def test_the_examples_calculator_runs_no_code(expression):
     model = ScriptedModel([("calculate", {"expression": expression}), "ok"])
     run = fileagent.ask("sum", [runpy.run_path(EXAMPLE)["calculate"]], model=model)
     assert [event.kind for event in run.events].count("error") == 1
+
+
+def test_text_is_searched_on_pyfakefs_in_a_test_of_ones_own():
+    Path("test_own.py").write_text(
+        """
+from fileagent import Folder
+
+def test_own(fs):
+    fs.create_file("/desk/a.txt", contents="状态：已付款".encode("gbk"))
+    fs.create_file("/desk/b.txt", contents="café")
+    listing = Folder("/desk").tools()[0].invoke({"contains": ["已付款", "café"]})
+    assert listing.startswith("2 files")
+""",
+        "utf-8",
+    )
+    assert subprocess.run([sys.executable, "-m", "pytest", "-q"]).returncode == 0
 
 
 def test_the_api_heeds_the_same_settings_as_the_command(real_folder, monkeypatch):

@@ -39,6 +39,17 @@ def test_links_and_cited_tests_exist():
             assert f"def {name}(" in tests, f"{page.name}: {name}"
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_table_is_well_formed(page):
+    prose = re.sub(r"^```.*?^```", "", PAGES[page], flags=re.DOTALL | re.MULTILINE)
+    for table in re.findall(r"^\|.*(?:\n(?!<!--).+)*", prose, re.MULTILINE):
+        head, rule, *rows = table.split("\n")
+        assert re.fullmatch(r"(\| --- )+\|", rule), rule
+        for row in (head, *rows):
+            assert row[0] == row[-1] == "|" and row.count("`") % 2 == 0, row
+            assert row.replace("\\|", "").count("|") == rule.count("|"), row
+
+
 @pytest.mark.model
 @pytest.mark.parametrize(
     "session",

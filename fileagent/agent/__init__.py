@@ -1,1 +1,1 @@
-"""Models, loops and the runner: the only package that imports LangChain."""
+"""Models, loops and the runner. No other package imports LangChain: import-linter checks."""

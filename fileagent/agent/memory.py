@@ -18,7 +18,7 @@ from ..common.errors import UsageError
 from ..common.places import home_folder
 from ..common.storage import check_stored_name, read_json, write_file
 from ..common.text import quoted
-from .toolbox import reveals_contents
+from ..tools.catalog import reveals_contents
 
 FORMAT_VERSION = 1
 WINDOW_TURNS, WINDOW_CHARACTERS = 8, 8000
@@ -46,11 +46,19 @@ class Conversation:
         """Whether some result showed the inside of a file, which any later answer may quote."""
         messages = [message for turn in self.turns for message in turn]
         calls = (call for m in messages if isinstance(m, AIMessage) for call in m.tool_calls)
-        results = (m for m in messages if isinstance(m, ToolMessage))
-        return any(
-            result.status != "error" and reveals_contents(call["name"], call["args"])
-            for call, result in zip(calls, results, strict=False)
-        )
+        revealing = {call["id"] for call in calls if reveals_contents(call["name"], call["args"])}
+        results = (m for m in messages if isinstance(m, ToolMessage) and m.status != "error")
+        return any(result.tool_call_id in revealing for result in results)
+
+    def add_turn(self, turn: list[BaseMessage], answer: str, remark: str) -> None:
+        """Every turn ends on an answer. `remark` tells the model what became of its plan."""
+        for result in (message for message in turn if isinstance(message, ToolMessage)):
+            result.artifact = None  # only its own turn needs the data
+        if not isinstance(turn[-1], AIMessage):
+            turn.append(AIMessage(answer))
+        if remark:
+            turn[-1] = AIMessage(f"{answer}\n({remark})")
+        self.turns.append(turn)
 
     def save(self) -> None:
         turns = [messages_to_dict(turn) for turn in self.turns]
@@ -67,9 +75,7 @@ class Conversation:
         if not path.exists():
             saved = sorted(path.parent.glob("*.json"), key=lambda file: -file.stat().st_mtime)
             latest = ", ".join(file.stem for file in saved[:5]) or "none"
-            raise UsageError(
-                f"There is no conversation {quoted(conversation_id)}. Latest: {latest}."
-            )
+            raise UsageError(f"There is no conversation {quoted(path.stem)}. Latest: {latest}.")
         return read_json(path, "conversation", FORMAT_VERSION, build)
 
 

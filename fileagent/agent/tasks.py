@@ -1,15 +1,19 @@
-"""One task on one workspace: from a sentence to a staged plan and its record."""
+"""One task: from a sentence to a staged plan and its record."""
 
 from collections.abc import Sequence
 
-from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import BaseMessage, HumanMessage
 from langchain_core.tools import BaseTool
+from langsmith import tracing_context
 
 from ..common.text import is_chinese, printable_lines
 from ..record.run import Run
+from ..tools.catalog import TOOLS
 from ..tools.restate import restate
+from ..tools.tool import Tool
 from ..workspace.view import Workspace
-from .instructions import system_prompt
+from .instructions import naming, system_message
 from .options import check_task
 from .runner import Agent, Transcript, drive
 from .toolbox import file_tools, relevant
@@ -20,34 +24,34 @@ def stage_task(
     workspace: Workspace,
     task: str,
     memory: Sequence[BaseMessage] = (),
-    extra_tools: Sequence[BaseTool] = (),
-) -> tuple[Run, list[BaseMessage]]:
-    """Run the loop, changing nothing on disk. Also returns this turn's messages."""
-    question = HumanMessage(printable_lines(check_task(task)))
-    history = [SystemMessage(system_prompt(workspace, task)), *memory, question]
-    tools = [*file_tools(workspace, agent.may_share), *extra_tools]
-    transcript = converse(agent, tools, history)
-    run = record_of(transcript, agent, task, str(workspace.root))
+    more_tools: Sequence[Tool] = (),
+) -> tuple[Run, Transcript]:
+    """Run the loop with the file tools, changing nothing on disk."""
+    tools = file_tools(workspace, agent.may_share, more_tools)
+    run, transcript = run_task(agent, tools, task, [system_message(workspace, task), *memory])
+    run.root = str(workspace.root)
     run.understood = [restate(call, is_chinese(task)) for call in run.staging_calls]
     run.take_plan(workspace.plan)
-    return run, [question, *transcript.messages]
+    return run, transcript
 
 
-def converse(agent: Agent, tools: Sequence[BaseTool], history: Sequence[BaseMessage]) -> Transcript:
+def run_task(
+    agent: Agent, tools: Sequence[BaseTool], task: str, history: Sequence[BaseMessage] = ()
+) -> tuple[Run, Transcript]:
+    """Run the loop with any tools. The transcript's messages start with the task."""
+    question = HumanMessage(printable_lines(check_task(task)))
     if agent.options.relevant_tools:
-        tools = relevant(tools, history[-1].text)
-    return drive(agent, tools, history)
+        tools = relevant(tools, question.text)
+    run = Run(loop=agent.options.loop, task=task, root="")
+    transcript = drive(agent, tools, [*history, question], run)
+    transcript.messages.insert(0, question)
+    return run, transcript
 
 
-def record_of(transcript: Transcript, agent: Agent, task: str, root: str) -> Run:
-    shared = {
-        name: value for name, value in vars(transcript).items() if name in Run.__dataclass_fields__
-    }
-    return Run(
-        **shared,
-        loop=agent.options.loop,
-        task=task,
-        root=root,
-        status="incomplete" if transcript.stopped or transcript.ended_on_error else "planned",
-        tool_calls=sum(event.kind == "call" for event in transcript.events),
-    )
+def calls_tools(model: BaseChatModel) -> bool:
+    """Try a model on a made-up task. Nothing of the user's is sent, and the tool is not run."""
+    tool = TOOLS["move_file"]
+    schema = {"name": tool.name, "description": tool.description, "parameters": tool.schema}
+    question = [naming(["a.txt", "archive/"]), HumanMessage("Move a.txt to archive")]
+    with tracing_context(enabled=False):
+        return bool(model.bind_tools([schema]).invoke(question).tool_calls)

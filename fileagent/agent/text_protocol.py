@@ -6,18 +6,18 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 from langchain_core.tools import BaseTool
 
 from .calling import BROKEN
+from .instructions import extended
 
-FORMAT = "Action: tool[arguments as a JSON object]"
-THINK = "Before each action, write one line that starts with Thought:"
-OBSERVATION = "Observation: "
-ASK_THOUGHT = "Write only your next Thought."
-ASK_ACTION = "Now write only the Action."
-REMINDER = f"That was no valid step. Write one line: {FORMAT}, or Action: Finish[answer]."
-PROMPTS = (ASK_THOUGHT, ASK_ACTION, REMINDER)
+_FORMAT = "Action: tool[arguments as a JSON object]"
+_REQUESTS = {
+    "thought": "Write only your next Thought.",
+    "action": "Now write only the Action.",
+    "step": f"That was no valid step. Write one line: {_FORMAT}, or Action: Finish[answer].",
+}
 _EXAMPLES = """Two examples, whose tools may differ from yours:
 
 Task: put the lease in Home
@@ -46,24 +46,21 @@ _NEXT_LABEL = re.compile(
 _FULL_WIDTH = str.maketrans("，：＝｛｝［］“”‘’", ",:={}[]\"\"''")
 
 
-def instructions(tools: Sequence[BaseTool], think: bool) -> str:
+def with_instructions(
+    history: Sequence[BaseMessage], tools: Sequence[BaseTool], think: bool
+) -> list[BaseMessage]:
     lines = [
-        f"- {tool.name}: {tool.description} Arguments: {json.dumps(tool.args)}" for tool in tools
+        f"Work in steps. In each, write one {_FORMAT} and stop; its Observation follows.",
+        *(["Before each action, write one line that starts with Thought:"] if think else []),
+        "To end, write Action: Finish[answer]. The tools:",
+        *(f"- {t.name}: {t.description} Arguments: {json.dumps(t.args)}" for t in tools),
+        "\n" + (_EXAMPLES if think else re.sub(r"Thought: .*\n", "", _EXAMPLES)),
     ]
-    examples = _EXAMPLES if think else re.sub(r"Thought: .*\n", "", _EXAMPLES)
-    return "\n".join(
-        [
-            f"Work in steps. In each, write one {FORMAT} and stop; its Observation follows.",
-            *([THINK] if think else []),
-            "To end, write Action: Finish[answer]. The tools:",
-            *lines,
-            f"\n{examples}",
-        ]
-    )
+    return extended(history, "\n".join(lines), text_tools=[t.name for t in tools], think=think)
 
 
-def is_asked_for(messages: Sequence[BaseMessage]) -> bool:
-    return isinstance(messages[0], SystemMessage) and f"write one {FORMAT}" in messages[0].text
+def ask_for(part: str) -> HumanMessage:
+    return HumanMessage(_REQUESTS[part], response_metadata={"asks_for": part})
 
 
 def is_interim(message: BaseMessage) -> bool:
@@ -80,17 +77,19 @@ def as_text(messages: Sequence[BaseMessage]) -> list[BaseMessage]:
     """Rewrite calls and results as the plain text that such a model reads."""
     written: list[BaseMessage] = []
     for message in messages:
+        data = {"original": message}  # for the built-in model, and never sent to an endpoint
         if isinstance(message, ToolMessage):
-            message = HumanMessage(OBSERVATION + message.text)
+            message = HumanMessage(f"Observation: {message.text}", response_metadata=data)
         elif isinstance(message, AIMessage):
             steps = [step_text(message.text, c["name"], c["args"]) for c in message.tool_calls]
             if message.response_metadata.get("interim") == "thought":
                 steps = [f"Thought: {message.text}"]
             elif not steps and not is_interim(message):
                 steps = [step_text("", "Finish", message.text)]
-            message = AIMessage("\n".join(steps) or message.text)
+            text = "\n".join(steps) or message.text
             if isinstance(written[-1], AIMessage):  # a thought and its action are one turn
-                message = AIMessage(f"{written.pop().text}\n{message.text}")
+                text = f"{written.pop().text}\n{text}"
+            message = AIMessage(text, response_metadata=data)
         written.append(message)
     return written
 

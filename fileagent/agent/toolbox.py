@@ -1,59 +1,59 @@
-"""The jailed tools, dressed as LangChain tools."""
+"""The jailed tools as LangChain tools. Each result carries its data as the message's artifact."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from langchain_core.tools import BaseTool, StructuredTool, ToolException
+from langchain_core.messages import ToolMessage
+from langchain_core.tools import BaseTool, StructuredTool
 
 from ..common.errors import ToolError
-from ..tools.catalog import TOOLS, Tool
+from ..tools.catalog import TOOLS
+from ..tools.results import Failure, Result
+from ..tools.tool import Tool
 from ..workspace.view import Workspace
 
 RELEVANT_TOOLS = 3
-# These fields would carry a file's words into the names that a result shows.
-_QUOTES_CONTENTS = re.compile(r"\{(heading|label|artist|album|title|track|genre|camera)\b")
+_NO_CONSENT = (
+    "The user has not allowed file contents to leave this machine. Go by names, "
+    "or tell them to run again with --share-contents."
+)
 
 
-def reveals_contents(tool: str, arguments: dict[str, Any]) -> bool:
-    return tool == "read_file" or bool(_QUOTES_CONTENTS.search(str(arguments)))
+class _FileTool(StructuredTool):
+    """A refusal is a result. An exception would lose its data, and end somebody else's agent."""
+
+    def run(self, *args: Any, **kwargs: Any) -> Any:
+        message = super().run(*args, **kwargs)
+        if isinstance(message, ToolMessage) and isinstance(message.artifact, Failure):
+            message.status = "error"
+        return message
 
 
 def file_tools(
-    workspace: Workspace, may_share: Callable[[], bool] = lambda: True
+    workspace: Workspace, may_share: Callable[[], bool] = lambda: True, more: Sequence[Tool] = ()
 ) -> list[BaseTool]:
     """Tools that stage on `workspace`. `may_share` is asked before contents reach the model."""
 
-    def dressed(tool: Tool) -> BaseTool:
-        def run(**arguments: Any) -> str:
-            if reveals_contents(tool.name, arguments) and not may_share():
-                raise ToolError(
-                    "The user has not allowed file contents to leave this machine. Go by names, "
-                    "or tell them to run again with --share-contents."
-                )
-            with workspace.lock:
-                return tool.run(workspace, arguments)
+    def wrapped(tool: Tool) -> BaseTool:
+        def run(**arguments: Any) -> tuple[str, Result]:
+            try:
+                if tool.reveals_contents(arguments) and not may_share():
+                    raise ToolError(_NO_CONSENT)
+                with workspace.lock:
+                    result = tool.run(workspace, arguments)
+            except ToolError as error:
+                result = Failure.of(error)
+            return str(result), result
 
-        return StructuredTool(
-            name=tool.name, description=tool.description, args_schema=tool.schema, func=run
+        return _FileTool(
+            name=tool.name,
+            description=tool.description,
+            args_schema=tool.schema,
+            func=run,
+            response_format="content_and_artifact",
         )
 
-    return [dressed(tool) for tool in TOOLS.values()]
-
-
-def forgiving(tools: Sequence[BaseTool]) -> list[BaseTool]:
-    """The same tools for somebody else's agent, which would end its run on our ToolError."""
-
-    def with_errors_returned(tool: BaseTool) -> BaseTool:
-        def run(**arguments: Any) -> Any:
-            try:
-                return tool.invoke(arguments)
-            except ToolError as error:
-                raise ToolException(f"Error: {error}") from None
-
-        return tool.model_copy(update={"func": run, "handle_tool_error": True})
-
-    return [with_errors_returned(tool) for tool in tools]
+    return [wrapped(tool) for tool in (*TOOLS.values(), *more)]
 
 
 def relevant(tools: Sequence[BaseTool], task: str) -> list[BaseTool]:

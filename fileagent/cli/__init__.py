@@ -1,4 +1,4 @@
-"""The command line. Heavy imports stay inside the commands, so that --help is instant."""
+"""The command line. LangChain and other slow imports stay inside the commands that need them."""
 
 import atexit
 import difflib

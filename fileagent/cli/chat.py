@@ -1,6 +1,5 @@
 """A conversation about one folder."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,13 +7,22 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..common.errors import ToolError, UsageError
-from ..common.settings import PROCESS_NAMES
+from ..common.places import demo_folder
+from ..common.storage import check_in_place
+from ..disk.history import history
+from ..jobs.demo import demo_in_use, kept_demo, reset_demo
+from ..tools.results import Said
+from ..tools.tool import Tool
+from ..workspace.jail import Jail
+from ..workspace.view import Workspace
 from . import flags
+from .folders import take_back
+from .review import command, offer_recovery, settle
+from .screen import Screen
 
 if TYPE_CHECKING:
     from ..agent.memory import Conversation
     from ..agent.runner import Agent
-    from .screen import Screen
 
 
 @click.command()
@@ -32,15 +40,8 @@ def chat(root: Path | None, resume: str | None, **given: Any) -> None:
     \b
     fileagent chat --dir ~/Desktop
     """
-    unset = [name for name in PROCESS_NAMES if not os.environ.get(name)]
     settings = flags.settings_from(given, root)
     from ..agent.memory import Conversation
-    from ..common.places import demo_folder
-    from ..common.storage import demo_in_use
-    from ..jobs.demo import kept_demo, reset_demo
-    from ..workspace.jail import Jail
-    from .review import command, offer_recovery
-    from .screen import Screen
 
     with suppress(ImportError):  # gives input() line editing; Windows has its own
         import readline  # noqa: F401
@@ -49,8 +50,7 @@ def chat(root: Path | None, resume: str | None, **given: Any) -> None:
         talk = Conversation.load(resume)
         if root and Jail(root).root != talk.root:
             raise UsageError(f"That conversation is about {talk.root}. Leave out --dir.")
-        for name in unset:  # the .env just read may be a user's file in that folder
-            os.environ.pop(name, None)
+        # The .env just read may be a user's file in that folder.
         settings = flags.settings_from(given, talk.root)
     elif root:
         talk = Conversation(Jail(root).root)
@@ -69,7 +69,7 @@ def chat(root: Path | None, resume: str | None, **given: Any) -> None:
     try:
         while (task := input("\n> ").strip()) not in ("exit", "quit", "退出"):
             if task:
-                with screen.carrying_on():
+                with screen.reporting_errors():
                     _take_turn(screen, agent, talk, task, yes)
     except EOFError:
         screen.say("")
@@ -78,24 +78,13 @@ def chat(root: Path | None, resume: str | None, **given: Any) -> None:
             screen.say(f"To carry on: {command('chat', talk.root)} --resume {talk.id}", "dim")
 
 
-def _take_turn(
-    screen: "Screen", agent: "Agent", talk: "Conversation", task: str, yes: bool
-) -> None:
-    from langchain_core.messages import AIMessage
-    from langchain_core.tools import tool
-
+def _take_turn(screen: Screen, agent: "Agent", talk: "Conversation", task: str, yes: bool) -> None:
     from ..agent.tasks import stage_task
-    from ..common.storage import check_in_place
-    from ..disk.history import history
-    from ..workspace.view import Workspace
-    from .folders import take_back
-    from .review import settle
 
     check_in_place(talk.root)
     workspace, to_undo = Workspace(talk.root, screen.progress), list[str]()
 
-    @tool
-    def undo() -> str:
+    def undo(workspace: Workspace) -> Said:
         """Take back the last changes of this conversation. Call no other tool with it."""
         # The journal knows best: an undo may have failed, or been done from the command line.
         in_force = (record.id for record in history(talk.root) if record.state != "undone")
@@ -103,9 +92,9 @@ def _take_turn(
         if not last:
             raise ToolError("This conversation has no changes left to undo.")
         to_undo.append(last)
-        return "Staged the undo of the last changes."
+        return Said("Staged the undo of the last changes.")
 
-    run, messages = stage_task(agent, workspace, task, talk.window(), [undo])
+    run, transcript = stage_task(agent, workspace, task, talk.window(), [Tool.of(undo)])
     undone = not run.stopped and all(
         take_back(screen, talk.root, run_id, yes, dry_run=False).status == "done"
         for run_id in to_undo
@@ -114,13 +103,10 @@ def _take_turn(
     settle(screen, run, plan, yes, dry_run=False)
     if run.id:
         talk.applied.append(run.id)
-    if not isinstance(messages[-1], AIMessage):
-        messages.append(AIMessage(run.answer))
-    if to_undo and not undone:
-        messages[-1] = AIMessage(f"{run.answer}\n(This undo was not completed.)")
+    remark = "This undo was not completed." if to_undo and not undone else ""
     if plan.steps and not run.applied:  # or the model would think that the files had moved
-        messages[-1] = AIMessage(f"{run.answer}\n(This plan was not applied. Nothing moved.)")
-    talk.turns.append(messages)
+        remark = "This plan was not applied. Nothing moved."
+    talk.add_turn(transcript.messages, run.answer, remark)
     talk.save()
 
 

@@ -66,6 +66,8 @@ def _writable(folder: Path, variable: str) -> str:
 
 def _model_state(settings: Settings, name: str) -> str:
     from ..agent.models.builtin.weights import BASE, model_path
+    from ..agent.models.choose import load_model
+    from ..agent.tasks import calls_tools
 
     source = settings.source_of(name)
     if source == "builtin" and not model_path().exists():
@@ -73,33 +75,16 @@ def _model_state(settings: Settings, name: str) -> str:
             raise ModelError("The built-in model needs 1.1 GB. Free space, or set FILEAGENT_CACHE.")
         step = "prepares it" if BASE.is_cached else "downloads it (712 MB)"
         return f"The built-in model is not ready yet: the first task {step}."
-    _check_tool_calling(settings, name)
-    places = {"builtin": "The built-in model", "gguf": name}
-    where = places.get(source) or f"{name} at {settings.host}"
-    stray = " API_KEY is ignored without BASE_URL." * bool(
-        settings["API_KEY"] and source != "endpoint"
-    )
-    return f"{where} answers and calls tools.{stray}"
-
-
-def _check_tool_calling(settings: Settings, name: str) -> None:
-    """Nothing of the user's is sent, and the tool is not run."""
-    from langsmith import tracing_context
-
-    from ..agent.instructions import named_line
-    from ..agent.models.choose import load_model
-    from ..tools.catalog import TOOLS
-
-    tool = TOOLS["move_file"]
-    schema = {"name": tool.name, "description": tool.description, "parameters": tool.schema}
-    question = [("system", named_line(["a.txt", "archive/"])), ("human", "Move a.txt to archive")]
-    with tracing_context(enabled=False):
-        reply = load_model(settings, name).bind_tools([schema]).invoke(question)
-    if not reply.tool_calls:
+    if not calls_tools(load_model(settings, name)):
         raise ModelError(
             "It answers, but calls no tools. Choose a model with tool calling, switch that on "
             "in the server (llama-server --jinja), or use --loop react."
         )
+    places = {"builtin": "The built-in model", "gguf": name}
+    where = places.get(source) or f"{name} at {settings.host}"
+    is_stray = bool(settings["API_KEY"]) and source != "endpoint"
+    stray = " API_KEY is ignored without BASE_URL." if is_stray else ""
+    return f"{where} answers and calls tools.{stray}"
 
 
 def _embedding_state() -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from . import flags
+from .screen import Screen
 
 
 @click.command("eval")
@@ -36,7 +37,6 @@ def evaluate(cases: Path | None, loops: list[str], **given: Any) -> int:
     from ..evals.cases import SUITE, read_cases
     from ..evals.scoring import check_loops, score
     from ..evals.summary import summarise, table_lines
-    from .screen import Screen
 
     check_loops(loops)
     chosen = read_cases(cases or SUITE)

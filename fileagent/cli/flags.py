@@ -10,10 +10,10 @@ import click
 from ..agent.options import DEFAULT_TASK, LOOPS, Options, Thoughts, check_task
 from ..common.errors import UsageError
 from ..common.settings import Settings, load_settings
+from .screen import Screen
 
 if TYPE_CHECKING:
     from ..agent.runner import Agent
-    from .screen import Screen
 
 Decorator = Callable[[Callable[..., Any]], Any]
 
@@ -22,7 +22,7 @@ def together(*decorators: Decorator) -> Decorator:
     return lambda function: functools.reduce(lambda f, add: add(f), reversed(decorators), function)
 
 
-def _not_empty(context: click.Context, option: click.Parameter, value: str | None) -> Path | None:
+def _path(context: click.Context, option: click.Parameter, value: str | None) -> Path | None:
     if value == "":  # an unset shell variable must not mean the current folder
         raise click.BadParameter('it is empty. Give a path, or "." for this folder.')
     return None if value is None else Path(value)
@@ -30,9 +30,7 @@ def _not_empty(context: click.Context, option: click.Parameter, value: str | Non
 
 def folder(text: str, required: bool = False) -> Decorator:
     kind = click.Path(readable=False)
-    return click.option(
-        "--dir", "root", type=kind, required=required, callback=_not_empty, help=text
-    )
+    return click.option("--dir", "root", type=kind, required=required, callback=_path, help=text)
 
 
 def loop_list(context: click.Context, option: click.Parameter, value: str) -> list[str]:
@@ -83,31 +81,20 @@ def settings_from(flags: dict[str, Any], root: Path | None) -> Settings:
     return load_settings({name.upper(): flags.get(name) for name in names}, root)
 
 
-def agent_from(flags: dict[str, Any], settings: Settings, screen: "Screen") -> "Agent":
+def agent_from(flags: dict[str, Any], settings: Settings, screen: Screen) -> "Agent":
     host = settings.remote_host
     if flags.get("step") and not screen.can_ask:
         raise UsageError("--step needs a terminal. Leave it out in a pipe or with --json.")
-    from ..agent.models.choose import load_model
-    from ..agent.runner import Agent
+    from ..agent.assemble import assemble
 
-    @functools.cache
-    def may_share() -> bool:
+    def consents() -> bool:
         question = f"The model needs what is inside some files. Send their contents to {host}?"
-        return not host or flags["share_contents"] or (screen.can_ask and screen.confirm(question))
-
-    @functools.cache
-    def load(name: str) -> Any:
-        return load_model(settings, name, parallel_calls=not flags["no_parallel_calls"])
+        return flags["share_contents"] or (screen.can_ask and screen.confirm(question))
 
     if host:
         screen.warn(f"The task, and names, sizes and dates of files, are sent to {host}.")
     chosen = {name: flags[name] for name in Options.__dataclass_fields__ if name in flags}
-    fallback = settings["FALLBACK_MODEL"]
-    return Agent(
-        load(settings["MODEL"]),
-        Options(**chosen),
-        fallback=(lambda: load(fallback)) if fallback else None,
-        show=lambda event: screen.event(event, flags.get("show_requests", False)),
-        pause=screen.pause if flags.get("step") else None,
-        may_share=may_share,
-    )
+    agent = assemble(settings, Options(**chosen), consents, not flags["no_parallel_calls"])
+    agent.show = lambda event: screen.event(event, flags.get("show_requests", False))
+    agent.pause = screen.pause if flags.get("step") else None
+    return agent

@@ -1,20 +1,26 @@
 """Commands about a folder's past and pending runs: undo, finish, history, apply and mcp."""
 
 import json
+from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from ..common.errors import FileagentError, UsageError
 from ..common.settings import load_settings
 from ..common.text import counted, printable, quoted, shortened
+from ..disk import apply as applying
+from ..disk import undo as undoing
+from ..disk.history import history as past_runs
+from ..disk.history import unfinished
+from ..jobs.demo import kept_demo
+from ..record.run import Run, to_json
+from ..record.staged import drop_staged, load_staged
+from ..report.plan import plan_lines
+from ..workspace.jail import Jail
 from . import flags
-
-if TYPE_CHECKING:
-    from ..disk.history import Outcome
-    from ..record.run import Run
-    from .screen import Screen
+from .review import conclude, offer_recovery, settle
+from .screen import Screen
 
 _id = click.option("--id", "run_id", metavar="ID", help="A run from history; default: the last.")
 _where = flags.folder("The folder; default: the demo workspace.")
@@ -22,18 +28,13 @@ _where = flags.folder("The folder; default: the demo workspace.")
 
 def opened(root: Path | None) -> Path:
     """Read the settings, and check the folder."""
-    from ..jobs.demo import kept_demo
-    from ..workspace.jail import Jail
-
     load_settings(root=root)
     return Jail(root or kept_demo()).root
 
 
-def closing(run: "Run", as_json: bool) -> int:
-    from ..record.run import as_json as json_of
-
+def closing(run: Run, as_json: bool) -> int:
     if as_json:
-        click.echo(json_of(run))
+        click.echo(to_json(run))
     return int(run.status == "incomplete")
 
 
@@ -47,23 +48,17 @@ def undo(root: Path | None, run_id: str | None, yes: bool, dry_run: bool, as_jso
     \b
     fileagent undo --dir ~/Downloads
     """
-    from .screen import Screen
-
     return closing(take_back(Screen(as_json), opened(root), run_id, yes, dry_run), as_json)
 
 
-def take_back(screen: "Screen", root: Path, run_id: str | None, yes: bool, dry_run: bool) -> "Run":
-    from ..disk import undo as undoing
-    from ..record.run import Run
-    from ..report.plan import plan_lines
-
+def take_back(screen: Screen, root: Path, run_id: str | None, yes: bool, dry_run: bool) -> Run:
     record, plan = undoing.undo_plan(root, run_id)
     run = Run(loop="undo", task=record.task, root=str(root))
     cut_short = ", which was cut short" if record.state == "unfinished" else ""
     screen.say(f"Undo of {record.id}, {quoted(record.task)}{cut_short}")
     screen.lines(plan_lines(plan))
     if not dry_run and (yes or (screen.can_ask and screen.confirm("Undo it?"))):
-        _conclude(screen, run, undoing.undo(root, record.id, screen.progress))
+        conclude(screen, run, undoing.undo(root, record.id, screen.progress))
         return run
     run.take_plan(plan)
     declined = screen.can_ask and not dry_run
@@ -79,25 +74,13 @@ def take_back(screen: "Screen", root: Path, run_id: str | None, yes: bool, dry_r
 @flags.debug
 def finish(root: Path | None, run_id: str | None, as_json: bool) -> int:
     """Carry on a run that was cut short."""
-    from ..disk import apply as applying
-    from ..disk.history import unfinished
-    from ..record.run import Run
-    from .screen import Screen
-
     root, screen = opened(root), Screen(as_json)
     record = next((r for r in unfinished(root) if run_id in (None, r.id)), None)
     if record is None:
         raise FileagentError('No such run was cut short there. "fileagent history" lists the runs.')
     run = Run(loop="finish", task=record.task, root=str(root))
-    _conclude(screen, run, applying.finish(root, record.id, screen.progress))
+    conclude(screen, run, applying.finish(root, record.id, screen.progress))
     return closing(run, as_json)
-
-
-def _conclude(screen: "Screen", run: "Run", outcome: "Outcome") -> None:
-    from ..report.plan import outcome_lines
-
-    run.take_outcome(outcome)
-    screen.lines(outcome_lines(outcome))
 
 
 @click.command()
@@ -107,8 +90,6 @@ def _conclude(screen: "Screen", run: "Run", outcome: "Outcome") -> None:
 @flags.debug
 def history(root: Path | None, limit: int, as_json: bool) -> None:
     """List past runs, newest first."""
-    from ..disk.history import history as past_runs
-
     load_settings(root=root)
     records = past_runs(opened(root) if root else None)
     if as_json:
@@ -130,11 +111,6 @@ def history(root: Path | None, limit: int, as_json: bool) -> None:
 @flags.applying
 def apply(root: Path, yes: bool, dry_run: bool, as_json: bool) -> int:
     """Review and apply the plan that an MCP client has staged."""
-    from ..record.run import Run
-    from ..record.staged import drop_staged, load_staged
-    from .review import offer_recovery, settle
-    from .screen import Screen
-
     root, screen = opened(root), Screen(as_json)
     offer_recovery(screen, root, may_ask=not (yes or dry_run))
     plan = load_staged(root)
@@ -154,13 +130,9 @@ def apply(root: Path, yes: bool, dry_run: bool, as_json: bool) -> int:
 @flags.debug
 def mcp(root: Path, allow_apply: bool) -> None:
     """Serve the jailed tools over MCP, on standard input and output."""
-    from importlib.util import find_spec
-
     if not find_spec("mcp"):
         raise UsageError('This needs the extra "mcp". In the checkout: pip install ".[mcp]"')
     from ..jobs.mcp_server import serve
-    from .review import offer_recovery
-    from .screen import Screen
 
     root = opened(root)
     offer_recovery(Screen(quiet=True), root)

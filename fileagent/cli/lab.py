@@ -1,17 +1,25 @@
 """Commands for learning: compare, replay, reset and graph."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from ..agent.options import Options
 from ..common.settings import load_settings
+from ..common.storage import write_file
+from ..common.text import counted
+from ..jobs.demo import demo_in_use, reset_demo
+from ..record.run import Comparison, Run, load_runs, save_run, to_json
+from ..report.side_by_side import side_by_side
+from ..report.steps import after_tree, cost, tree
+from ..tools.results import skip_lines
+from ..tools.tool import Call
+from ..workspace.jail import Jail
+from ..workspace.plan import Skip
 from . import flags
-
-if TYPE_CHECKING:
-    from ..record.run import Comparison, Run
-    from .screen import Screen
+from .review import offer_recovery
+from .screen import Screen
 
 _html = click.option(
     "--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write it as one page."
@@ -40,10 +48,6 @@ def compare(words: tuple[str, ...], root: Path | None, loops: list[str], **given
     for loop in loops:
         Options(loop)
     from ..jobs.compare import compare_loops
-    from ..record.run import as_json, save_run
-    from ..workspace.jail import Jail
-    from .review import offer_recovery
-    from .screen import Screen
 
     screen = Screen(quiet=given["as_json"])
     if root:
@@ -53,13 +57,13 @@ def compare(words: tuple[str, ...], root: Path | None, loops: list[str], **given
         agent.show = lambda event: None  # the steps are shown afterwards, side by side
     comparison = compare_loops(agent, task, loops, root, screen.progress)
     _show_comparison(screen, comparison, given["show_requests"])
-    with screen.carrying_on():
+    with screen.reporting_errors():
         _write_page(screen, comparison, given["html"])
     if given["save"]:
-        with screen.carrying_on():
+        with screen.reporting_errors():
             save_run(comparison, given["save"])
     if given["as_json"]:
-        click.echo(as_json(comparison))
+        click.echo(to_json(comparison))
     return int(screen.has_failed or any(run.status == "incomplete" for run in comparison.runs))
 
 
@@ -75,9 +79,6 @@ def replay(file: Path, html: Path | None, step: bool, show_requests: bool) -> No
     fileagent compare --save runs.json
     fileagent replay runs.json
     """
-    from ..record.run import load_runs
-    from .screen import Screen
-
     comparison, screen = load_runs(file), Screen()
     screen.say("A replay of a saved run: no model is called, and nothing moves.", "yellow")
     if len(comparison.runs) > 1:
@@ -88,7 +89,7 @@ def replay(file: Path, html: Path | None, step: bool, show_requests: bool) -> No
         for event in run.events:
             screen.event(event, show_requests)
             if step and event.kind == "call" and screen.can_ask:
-                screen.pause(event.line)
+                screen.pause(Call(event.tool, event.arguments))
         show_end(screen, run)
     _write_page(screen, comparison, html)
 
@@ -97,9 +98,6 @@ def replay(file: Path, html: Path | None, step: bool, show_requests: bool) -> No
 @flags.debug
 def reset() -> None:
     """Reset the demo workspace, and print where it is."""
-    from ..common.storage import demo_in_use
-    from ..jobs.demo import reset_demo
-
     load_settings()
     with demo_in_use():
         click.echo(reset_demo())
@@ -115,21 +113,14 @@ def graph() -> None:
     click.echo(build(ScriptedModel([]), []).get_graph().draw_mermaid())
 
 
-def show_start(screen: "Screen", root: str, before: list[str], task: str) -> None:
-    from ..report.steps import tree
-
+def show_start(screen: Screen, root: str, before: list[str], task: str) -> None:
     screen.say(f"Workspace: {root}", "dim")
     screen.say("Before", "bold")
     screen.show(tree(before))
     screen.say(f"\nTask: {task}", "bold")
 
 
-def show_end(screen: "Screen", run: "Run") -> None:
-    from ..common.text import counted
-    from ..report.plan import skip_lines
-    from ..report.steps import after_tree, cost
-    from ..workspace.plan import Skip
-
+def show_end(screen: Screen, run: Run) -> None:
     screen.say("\nAfter", "bold")
     screen.show(after_tree(run))
     screen.say("")
@@ -143,16 +134,13 @@ def show_end(screen: "Screen", run: "Run") -> None:
     screen.say(f"{run.loop} loop, {run.model} model: {cost(run)}", "dim")
 
 
-def _show_comparison(screen: "Screen", comparison: "Comparison", requests: bool) -> None:
-    from ..report.side_by_side import side_by_side
-
+def _show_comparison(screen: Screen, comparison: Comparison, requests: bool) -> None:
     for part in side_by_side(comparison, screen.console.width, requests):
         screen.show(part)
 
 
-def _write_page(screen: "Screen", comparison: "Comparison", path: Path | None) -> None:
+def _write_page(screen: Screen, comparison: Comparison, path: Path | None) -> None:
     if path:
-        from ..common.storage import write_file
         from ..jobs.compare import loop_sources
         from ..report.html import page
 

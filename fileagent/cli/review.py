@@ -15,7 +15,7 @@ from ..disk.undo import undo
 from ..record.run import Run
 from ..report.plan import outcome_lines, plan_lines, whole_plan
 from ..workspace import revise
-from ..workspace.plan import Plan
+from ..workspace.plan import Outcome, Plan
 from .screen import Screen
 
 _QUESTION = "Apply? [y]es, [N]o, [l]ist all, [d]rop a group, [e]dit:"
@@ -44,11 +44,14 @@ def settle(screen: Screen, run: Run, plan: Plan, yes: bool, dry_run: bool) -> No
             return
         plan = approved
         run.take_plan(plan)
-    outcome = apply(plan, run.task, screen.progress)
+    if conclude(screen, run, apply(plan, run.task, screen.progress)).done:
+        screen.say(f"To take it back: {command('undo', plan.root)}", "dim")
+
+
+def conclude(screen: Screen, run: Run, outcome: Outcome) -> Outcome:
     run.take_outcome(outcome)
     screen.lines(outcome_lines(outcome))
-    if outcome.done:
-        screen.say(f"To take it back: {command('undo', plan.root)}", "dim")
+    return outcome
 
 
 def command(name: str, root: Path) -> str:
@@ -66,12 +69,8 @@ def offer_recovery(screen: Screen, root: Path, may_ask: bool = True) -> None:
             action = finish if choice == "f" else undo
             screen.lines(outcome_lines(action(record.root, record.id, screen.progress)))
         else:
-            options = (
-                f"{command(name, record.root)} --id {record.id}" for name in ("finish", "undo")
-            )
-            screen.warn(
-                "Every file is at its old place or its new one. Next:\n  " + "\n  ".join(options)
-            )
+            ways = (f"\n  {command(verb, root)} --id {record.id}" for verb in ("finish", "undo"))
+            screen.warn(f"Every file is at its old place or its new one. Next:{''.join(ways)}")
 
 
 def _show(screen: Screen, run: Run, plan: Plan) -> None:

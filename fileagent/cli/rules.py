@@ -8,8 +8,15 @@ import click
 from ..common.errors import FileagentError
 from ..common.settings import load_settings
 from ..common.text import printable
+from ..jobs.rules import load_rule, rule_names, rule_path
+from ..jobs.watch import Watcher
+from ..report.plan import outcome_lines
+from ..tools.restate import restate
+from ..workspace.view import Workspace
 from . import flags
 from .folders import closing, opened
+from .review import offer_recovery, settle
+from .screen import Screen
 
 
 @click.group()
@@ -21,9 +28,6 @@ def rules() -> None:
 @flags.debug
 def list_rules() -> None:
     """List the rules, with what each does and where its file is."""
-    from ..jobs.rules import load_rule, rule_names, rule_path
-    from ..tools.restate import restate
-
     load_settings()
     for name in rule_names():
         try:
@@ -46,11 +50,6 @@ def run_rule(name: str, root: Path, yes: bool, dry_run: bool, as_json: bool) -> 
     \b
     fileagent rules run logs --dir /var/log/app --yes
     """
-    from ..jobs.rules import load_rule
-    from ..workspace.view import Workspace
-    from .review import offer_recovery, settle
-    from .screen import Screen
-
     root, screen, started = opened(root), Screen(as_json), time.monotonic()
     rule = load_rule(name)
     offer_recovery(screen, root, may_ask=not (yes or dry_run))
@@ -76,12 +75,6 @@ def watch(name: str, root: Path, settle: float) -> None:
     \b
     fileagent watch scans --dir ~/Scans
     """
-    from ..jobs.rules import load_rule
-    from ..jobs.watch import Watcher
-    from ..report.plan import outcome_lines
-    from .review import offer_recovery
-    from .screen import Screen
-
     root, screen = opened(root), Screen()
     watcher, trouble = Watcher(load_rule(name), root, settle), ""
     offer_recovery(screen, root)

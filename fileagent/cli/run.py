@@ -6,12 +6,17 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..common.errors import UsageError
+from ..jobs.demo import demo_in_use, kept_demo, reset_demo, snapshot
+from ..jobs.rules import Rule, rule_path, save_rule
+from ..record.run import Run, save_run, to_json
+from ..workspace.view import Workspace
 from . import flags
+from .lab import show_end, show_start
+from .review import offer_recovery, settle
+from .screen import Screen
 
 if TYPE_CHECKING:
     from ..agent.runner import Agent
-    from ..record.run import Run
-    from .screen import Screen
 
 
 @click.command()
@@ -33,11 +38,6 @@ def run(words: tuple[str, ...], root: Path | None, **given: Any) -> int:
     fileagent --dir . --dry-run --save-rule logs "logs older than a month to Old"
     """
     task, settings = flags.task_from(words, root), flags.settings_from(given, root)
-    from ..jobs.rules import rule_path
-    from ..record.run import as_json, save_run
-    from ..workspace.view import Workspace
-    from .review import offer_recovery, settle
-    from .screen import Screen
 
     screen, rule = Screen(quiet=given["as_json"]), given["save_rule"]
     if rule is not None and rule_path(rule).exists():
@@ -56,21 +56,18 @@ def run(words: tuple[str, ...], root: Path | None, **given: Any) -> int:
         if rule is not None and record.status == "done" and record.moves != proposed:
             screen.warn("A rule keeps the calls, not your changes to the plan. Check its file.")
     if rule is not None:
-        with screen.carrying_on():
+        with screen.reporting_errors():
             _keep_rule(screen, rule, record)
     if given["save"]:
-        with screen.carrying_on():
+        with screen.reporting_errors():
             save_run(record, given["save"])
     if given["as_json"]:
-        click.echo(as_json(record))
+        click.echo(to_json(record))
     return int(record.status == "incomplete" or screen.has_failed)
 
 
-def _on_demo(screen: "Screen", agent: "Agent", task: str, given: dict[str, Any]) -> "Run":
-    from ..common.storage import demo_in_use
+def _on_demo(screen: Screen, agent: "Agent", task: str, given: dict[str, Any]) -> Run:
     from ..jobs.compare import run_demo
-    from ..jobs.demo import kept_demo, reset_demo, snapshot
-    from .lab import show_end, show_start
 
     with demo_in_use():
         root = kept_demo() if given["keep"] else reset_demo()
@@ -80,9 +77,7 @@ def _on_demo(screen: "Screen", agent: "Agent", task: str, given: dict[str, Any])
     return record
 
 
-def _keep_rule(screen: "Screen", name: str, record: "Run") -> None:
-    from ..jobs.rules import Rule, save_rule
-
+def _keep_rule(screen: Screen, name: str, record: Run) -> None:
     if record.status == "incomplete" or not record.staging_calls:
         screen.warn("No rule was saved: the run was not completed, or made no call that moves.")
     else:

@@ -15,6 +15,7 @@ from ..common.errors import FileagentError
 from ..common.text import printable_lines
 from ..record.event import Event
 from ..report.steps import labelled
+from ..tools.tool import Call
 
 _PROGRESS_DELAY, _PROGRESS_PERIOD = 0.5, 0.1  # quick work shows no bar
 
@@ -50,7 +51,7 @@ class Screen:
         self._errors.print(Text(printable_lines(text), "yellow"), soft_wrap=True)
 
     @contextmanager
-    def carrying_on(self) -> Iterator[None]:
+    def reporting_errors(self) -> Iterator[None]:
         """Show a failure and go on: a file that cannot be saved must not hide what has moved."""
         try:
             yield
@@ -82,8 +83,8 @@ class Screen:
     def confirm(self, question: str) -> bool:
         return self.ask(f"{question} [y/N]").lower() in ("y", "yes")
 
-    def pause(self, call: str) -> None:
-        if self.ask(f"          Enter runs {call.partition('(')[0]}, q stops:").lower() == "q":
+    def pause(self, call: Call) -> None:
+        if self.ask(f"          Enter runs {call.name}, q stops:").lower() == "q":
             raise KeyboardInterrupt
 
     def page(self, lines: Iterable[str]) -> None:

@@ -16,6 +16,12 @@ class UsageError(FileagentError):
 class ToolError(FileagentError):
     """A call that cannot be carried out. It goes back to the model, which may try again."""
 
+    def __init__(self, cause: str, advice: str = "", suggestion: str = "", chinese: str = ""):
+        super().__init__(f"{cause} {advice}".strip())
+        self.reason = cause[0].lower() + cause[1:].rstrip(".")  # for a file that is left
+        self.suggestion = suggestion  # the path that was probably meant
+        self.chinese = chinese
+
 
 class ModelError(FileagentError):
     """The model could not be loaded, reached or understood."""

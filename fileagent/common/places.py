@@ -5,9 +5,11 @@ from pathlib import Path
 
 import platformdirs
 
+from .settings import setting
+
 
 def _chosen(variable: str, default: Path) -> Path:
-    value = os.environ.get(variable, "").strip()
+    value = setting(variable)
     return Path(os.path.abspath(os.path.expanduser(value))) if value else default
 
 
@@ -21,10 +23,6 @@ def home_folder() -> Path:
 def cache_folder() -> Path:
     """Models, which can be downloaded again."""
     return _chosen("FILEAGENT_CACHE", platformdirs.user_cache_path("fileagent", appauthor=False))
-
-
-def config_folder() -> Path:
-    return platformdirs.user_config_path("fileagent", appauthor=False)
 
 
 def demo_folder() -> Path:

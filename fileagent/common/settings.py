@@ -5,25 +5,30 @@ import ipaddress
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
-from .errors import UsageError
-from .places import config_folder
-from .text import decoded, quoted
+import platformdirs
 
-MODEL_NAMES = ("BASE_URL", "MODEL", "API_KEY", "EXTRA_BODY", "FALLBACK_MODEL", "FILEAGENT_TIMEOUT")
-# Other modules and libraries read these from the environment.
-PROCESS_NAMES = (
+from .errors import UsageError
+from .storage import read_typed
+from .text import quoted
+
+NAMES = (
+    "BASE_URL", "MODEL", "API_KEY", "EXTRA_BODY", "FALLBACK_MODEL", "FILEAGENT_TIMEOUT",
     "FILEAGENT_HOME", "FILEAGENT_CACHE", "FILEAGENT_THREADS", "FILEAGENT_ADAPTER", "HF_ENDPOINT",
 )  # fmt: skip
-NAMES = MODEL_NAMES + PROCESS_NAMES
 BUILTIN = "builtin"
+_OUR_LINE = re.compile(rf"\s*(?:export |set |\$env:)?\s*({'|'.join(NAMES)})\b", re.IGNORECASE)
+_MISTYPED = re.compile(r"^[“‘]|[\x00-\x1f]")  # curly quotes, or "C:\new" with its \n unescaped
 _MAX_FILE_BYTES = 1_000_000
 Source = Literal["builtin", "gguf", "endpoint"]
+_from_files: dict[str, str] = {}  # as last loaded
+_overrides: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
@@ -51,14 +56,22 @@ class Settings:
         return "endpoint"
 
     @property
-    def host(self) -> str:
-        try:
-            parts = urlsplit(self["BASE_URL"])
-            if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-                return parts.hostname
-        except ValueError:
-            pass
+    def base_url(self) -> str:
+        with suppress(ValueError):
+            url = urlsplit(text := self["BASE_URL"])
+            if re.fullmatch(r"(?i:https?)://\S+", text) and url.hostname and url.port != 0:
+                return text
         raise self._wrong("BASE_URL", "a web address such as http://localhost:11434/v1")
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.base_url).hostname or ""
+
+    @property
+    def api_key(self) -> str:
+        if self["API_KEY"].isascii() and self["API_KEY"].isprintable():
+            return self["API_KEY"]
+        raise self._wrong("API_KEY", "free of accents, line breaks and the like")
 
     @property
     def remote_host(self) -> str | None:
@@ -70,11 +83,9 @@ class Settings:
 
     @property
     def extra_body(self) -> dict[str, Any]:
-        try:
+        with suppress(ValueError):
             if isinstance(body := json.loads(self["EXTRA_BODY"] or "{}"), dict):
                 return body
-        except ValueError:
-            pass
         raise self._wrong("EXTRA_BODY", 'a JSON object such as {"enable_thinking": false}')
 
     @property
@@ -96,7 +107,21 @@ def is_this_machine(host: str) -> bool:
 
 
 def config_file() -> Path:
-    return config_folder() / "config.env"
+    return platformdirs.user_config_path("fileagent", appauthor=False) / "config.env"
+
+
+def setting(name: str) -> str:
+    """A setting for the whole process, such as FILEAGENT_HOME."""
+    return _overrides.get(name) or os.environ.get(name, "").strip() or _from_files.get(name, "")
+
+
+@contextmanager
+def overridden(**values: str) -> Iterator[None]:
+    _overrides.update(values)
+    try:
+        yield
+    finally:
+        _overrides.clear()
 
 
 def load_settings(
@@ -110,37 +135,30 @@ def load_settings(
         layers.append((".env", _read(here / ".env")))
     layers.append((str(config_file()), _read(config_file())))
     settings = Settings()
+    _from_files.clear()
     for origin, layer in reversed(layers):
         for name in NAMES:
             if value := (layer.get(name) or "").strip():
                 settings.values[name], settings.origins[name] = value, origin
-    os.environ.update({name: settings[name] for name in PROCESS_NAMES if settings[name]})
+                if layer is not os.environ:
+                    _from_files[name] = value
     return settings
 
 
 def _read(path: Path) -> dict[str, str]:
     if not os.path.isfile(path):
         return {}
-    from dotenv.parser import parse_stream
+    from dotenv.parser import parse_stream  # unlike dotenv_values, it gives the lines that fail
 
-    try:
-        if path.stat().st_size > _MAX_FILE_BYTES:
-            raise ValueError("it is over 1 MB")
-        text = decoded(path.read_bytes())
-    except (OSError, ValueError) as error:
-        raise UsageError(f"Could not read {path} ({error}). Mend or remove it.") from None
     values = {}
-    for binding in parse_stream(io.StringIO("\n".join(text.splitlines()))):
-        written = binding.original.string
-        name, value = (binding.key or "").upper(), binding.value
-        start = re.match(r"\s*(?:export |set |\$env:)?\s*(\w*)", written, re.IGNORECASE)
-        assert start
-        if name in NAMES and value is not None and not re.search(r"[\x00-\x1f]", value):
-            values[name] = re.sub(r"^[“‘](.*)[”’]$", r"\1", value.strip())
-        elif start[1].upper() in NAMES:  # other programs' lines are none of our business
-            line = binding.original.line + written[: start.start(1)].count("\n")
+    for line in parse_stream(io.StringIO(read_typed(path, _MAX_FILE_BYTES))):
+        name, value, written = (line.key or "").upper(), line.value, line.original.string
+        if name in NAMES and value is not None and not _MISTYPED.search(value):
+            values[name] = value.strip()
+        elif ours := _OUR_LINE.match(written):  # other programs' lines are none of our business
+            number = line.original.line + written[: ours.start(1)].count("\n")
             raise UsageError(
-                f"{path} line {line} cannot be read. Write it as {start[1].upper()}=value, "
-                "with no quotation marks round a Windows path."
+                f"{path} line {number} cannot be read. Write it as {ours[1].upper()}=value, "
+                "with no curly quotation marks, and none at all round a Windows path."
             )
     return values

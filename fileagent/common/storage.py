@@ -4,18 +4,15 @@ import json
 import os
 import re
 import secrets
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 from .errors import FileagentError, UsageError
-from .places import demo_folder
 from .text import decoded, quoted
 
 T = TypeVar("T")
 MAX_STORED_BYTES = 1_000_000_000
-DEMO_WAIT_SECONDS = 60.0
 
 
 def write_file(path: Path, text: str) -> None:
@@ -78,25 +75,3 @@ def check_in_place(root: Path) -> None:
     """For work that lasts: a root swapped for a link meanwhile must not lead out of the jail."""
     if Path(os.path.realpath(root)) != root:
         raise FileagentError(f"{quoted(str(root))} now leads to another folder. Start again.")
-
-
-@contextmanager
-def demo_in_use() -> Iterator[None]:
-    """Take turns on the demo workspace, or one run would reset it under another."""
-    from filelock import FileLock, Timeout
-
-    demo = demo_folder()
-    lock = FileLock(demo.with_suffix(".lock"), timeout=DEMO_WAIT_SECONDS)
-    try:
-        demo.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        lock.acquire()
-    except Timeout:
-        raise FileagentError(f"Another run is using {demo}. Try again when it has ended.") from None
-    except OSError as error:
-        raise FileagentError(
-            f"Could not use {demo}: {error.strerror}. Set FILEAGENT_HOME to a writable folder."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()

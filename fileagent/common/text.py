@@ -1,11 +1,16 @@
 """Words for people: safe names, counts and sizes."""
 
+import codecs
 import re
 from collections.abc import Sequence
+
+Words = tuple[str, str]  # in English and in Chinese: index it with `is_chinese`
 
 # Control characters, direction overrides and the stand-ins for bytes that are not UTF-8.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _ESCAPE = re.compile(r"⟨([0-9a-f]{2,4})⟩")
+_USUAL_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 cp1252".split()
+_GARBLED = re.compile("[\xa1-\xff]{4}")  # Chinese that has been read as Western letters
 _CHINESE = re.compile("[\u3400-\u9fff]")
 
 
@@ -63,16 +68,20 @@ def is_chinese(sentence: str) -> bool:
     return characters > 0 and characters >= words * (4 if english else 0.5)
 
 
-def decoded(data: bytes) -> str:
-    """Read a file that a person typed: UTF-8, UTF-16 with its mark, or what Windows calls ANSI."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        from charset_normalizer import from_bytes
+def decoded(data: bytes, *, any_language: bool = False, is_whole: bool = True) -> str:
+    """Turn bytes into text, or raise ValueError. A few words are too few to tell any language."""
+    import chardet
 
-        guess = from_bytes(data, cp_isolation=["gb18030", "cp1252"]).best()
-        if guess is None:
-            raise ValueError("it is not text; save it as UTF-8") from None
-        return str(guess)
+    guess = chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        include_encodings=None if any_language else _USUAL_ENCODINGS,
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+    )
+    if not guess["encoding"]:
+        raise ValueError("it is not text; save it as UTF-8")
+    text = codecs.getincrementaldecoder(guess["encoding"])().decode(data, is_whole)
+    if guess["encoding"].lower().startswith("windows-") and _GARBLED.search(text):
+        raise ValueError("its encoding is unclear; save it as UTF-8")
+    return text

@@ -16,7 +16,10 @@ _START_BYTES = 1 << 16
 
 
 def extra_copies(
-    workspace: Workspace, files: list[Entry], unreadable: dict[Entry, str], bound_for: Entry | None
+    workspace: Workspace,
+    files: list[Entry],
+    unreadable: dict[Entry, str],
+    destination: Entry | None,
 ) -> dict[Entry, Entry]:
     """Map each extra copy to the file that is kept. Files that cannot be read are noted."""
     facts = Facts(workspace)
@@ -37,7 +40,7 @@ def extra_copies(
     groups = split(groups, lambda e: e.size > _START_BYTES and facts.read(e, _digest))
     copies = {}
     for group in groups:
-        group.sort(key=lambda entry: _keeper_first(entry, bound_for))
+        group.sort(key=lambda entry: _keeper_first(entry, destination))
         seen: set[Hashable] = set()
         for entry in group:
             identity = entry.stamp if entry.stamp and entry.stamp.inode else entry
@@ -47,10 +50,10 @@ def extra_copies(
     return copies
 
 
-def _keeper_first(entry: Entry, bound_for: Entry | None) -> tuple[bool, float, bool, int, str]:
+def _keeper_first(entry: Entry, destination: Entry | None) -> tuple[bool, float, bool, int, str]:
     marked = bool(_COPY_MARK.search(split_name(entry.name)[0]))
     # Copies often share a time. One set aside by an earlier run must not oust its original.
-    set_aside = bound_for is not None and entry.is_within(bound_for)
+    set_aside = destination is not None and entry.is_within(destination)
     return marked, entry.modified, set_aside, len(entry.path), entry.path
 
 

@@ -60,7 +60,7 @@ class Facts:
     def tags(self, entry: Entry) -> Tags:
         ext = _last_extension(entry)
         if not readers.has_tags(ext):
-            return Tags(taken=None)
+            return Tags()
         if not self._last_tags or self._last_tags[0] is not entry:
             self._last_tags = entry, self.read(entry, lambda file: readers.read_tags(file, ext))
         return self._last_tags[1]
@@ -69,10 +69,8 @@ class Facts:
         try:
             with self._workspace.jail.open(entry.origin or "") as file:
                 return reader(file)
-        except OSError as error:
-            raise Missing(f"could not read it: {error.strerror}") from None
-        except Unreadable as error:
-            raise Missing(f"could not read it: {error}") from None
+        except (OSError, Unreadable) as error:
+            raise Missing(f"could not read it: {getattr(error, 'strerror', error)}") from None
 
     def date(self, entry: Entry, source: DateSource) -> Dated:
         """The capture time, else a date in the name, else the modification time."""

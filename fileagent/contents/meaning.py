@@ -10,10 +10,9 @@ import numpy as np
 
 from ..common.errors import ToolError
 from ..common.tensors import Floats
-from ..selection.search import TRASH
 from ..workspace.kinds import folder_names, kind_of
 from ..workspace.names import split_name
-from ..workspace.protected import Guard
+from ..workspace.protected import TRASH, Guard
 from ..workspace.view import Entry, Workspace
 from .embedding import embed
 from .facts import Facts, Missing
@@ -76,9 +75,8 @@ def sort_by_topic(
 
 def _existing_folders(workspace: Workspace, parent: list[str], start: Entry) -> list[str]:
     folder, guard = workspace.find(parent), Guard(workspace)
-    inside = workspace.children(folder).values() if folder else ()
-    usable = (e for e in inside if e.is_folder and e is not start and not guard.reason(e))
-    if names := sorted(entry.name for entry in usable if entry.name != TRASH):
+    inside = workspace.subfolders(folder) if folder else ()
+    if names := [e.name for e in inside if not (e is start or e.name == TRASH or guard.reason(e))]:
         return names
     raise ToolError("There are no folders to file into. Name some in topics, or sort by {kind}.")
 

@@ -3,20 +3,21 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 from ..common.errors import FileagentError, UsageError
+from ..common.storage import check_in_place
 from ..common.text import quoted
 from ..workspace.jail import Handle, Jail, has_descriptors
-from ..workspace.plan import Plan, Step
+from ..workspace.plan import Outcome, Plan, Step
 from ..workspace.view import Progress, Workspace
-from .history import Outcome, history
+from .history import history
 from .journal import VERSION, Header, Journal, new_id
 from .lock import locked
 from .mover import Mover
-from .recovery import settle_runs, unmark
+from .recovery import recover_runs, unmark
 
 STEPS_PER_SYNC = 5_000
 _NOT_PLAIN = re.compile(r"/\.{0,2}/|\x00")
@@ -28,15 +29,11 @@ def apply(plan: Plan, task: str = "", progress: Progress | None = None) -> Outco
     """Make the plan's changes, except those that the folder no longer allows."""
     if not plan.steps:
         return Outcome("")
+    check_in_place(Path(os.path.abspath(plan.root)))
     workspace = Workspace(plan.root)
-    if workspace.root != Path(os.path.abspath(plan.root)):
-        raise FileagentError(
-            f"{quoted(str(plan.root))} now leads to {quoted(str(workspace.root))}, "
-            "so nothing was moved. Make the plan again."
-        )
     check_steps(workspace, plan.steps)
     run_id = new_id()
-    with taking_charge(workspace.jail, run_id) as root:
+    with locked_and_recovered(workspace.jail, run_id) as root:
         journal = Journal.create(header_for(run_id, plan, task), list(plan.steps))
         return carry_out(root, journal, progress)
 
@@ -46,7 +43,7 @@ def finish(root: str | os.PathLike[str], run_id: str, progress: Progress | None 
     workspace = Workspace(root)
     if not any(record.id == run_id for record in history(workspace.root)):
         raise no_such_run(workspace.root, run_id)
-    with taking_charge(workspace.jail, run_id) as handle:
+    with locked_and_recovered(workspace.jail, run_id) as handle:
         journal = Journal.load(run_id)
         if not any(r.id == run_id and r.state == "unfinished" for r in history(workspace.root)):
             raise FileagentError(
@@ -57,25 +54,20 @@ def finish(root: str | os.PathLike[str], run_id: str, progress: Progress | None 
 
 
 @contextmanager
-def taking_charge(jail: Jail, run_id: str) -> Iterator[Handle]:
+def locked_and_recovered(jail: Jail, run_id: str) -> Iterator[Handle]:
     """Lock the folder, open it, and settle what a crash left in doubt there."""
     with locked(jail.root, run_id), opened(jail) as root:
-        settle_runs(jail, root)
+        recover_runs(jail, root)
         yield root
 
 
-@contextmanager
-def opened(jail: Jail) -> Iterator[Handle]:
+def opened(jail: Jail) -> closing[Handle]:
     try:
-        root = jail.open_folder("")
+        return closing(jail.open_folder(""))
     except OSError as error:
         raise FileagentError(
             f"Could not open {quoted(str(jail.root))}: {error.strerror}. Check its permissions."
         ) from error
-    try:
-        yield root
-    finally:
-        root.close()
 
 
 def carry_out(root: Handle, journal: Journal, progress: Progress | None) -> Outcome:
@@ -97,7 +89,7 @@ def carry_out(root: Handle, journal: Journal, progress: Progress | None) -> Outc
         journal.add(state="ended", clean=not journal.skipped and not journal.failed)
         journal.sync()
     unmark(journal.header.id)
-    return Outcome.of(journal)
+    return journal.outcome
 
 
 def header_for(run_id: str, plan: Plan, task: str) -> Header:

@@ -1,33 +1,15 @@
-"""What the journals say: how one run went, and which runs there have been."""
+"""Which runs there have been, and which of them are in force."""
 
 import json
 import os
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
-from ..workspace.plan import Skip, Step
-from .journal import MALFORMED, Journal, journal_path
+from .journal import MALFORMED, journal_path
 from .lock import is_alive
-
-
-@dataclass
-class Outcome:
-    id: str  # empty when there was nothing to do, and so no journal
-    done: list[Step] = field(default_factory=list)  # moves, and folders really made or removed
-    skipped: list[Skip] = field(default_factory=list)  # the folder had changed since the plan
-    failed: list[Skip] = field(default_factory=list)  # the system refused
-
-    @classmethod
-    def of(cls, journal: Journal) -> "Outcome":
-        skipped = [*journal.header.left, *journal.skipped]
-        return cls(journal.header.id, journal.changes, skipped, journal.failed)
-
-    @property
-    def complete(self) -> bool:
-        return not self.skipped and not self.failed
 
 
 @dataclass

@@ -24,7 +24,7 @@ from typing import Any, NamedTuple
 from ..common.errors import FileagentError, UsageError
 from ..common.places import home_folder
 from ..common.text import quoted
-from ..workspace.plan import Skip, Stamp, Step
+from ..workspace.plan import Outcome, Skip, Stamp, Step
 
 VERSION = 1
 MALFORMED = (ValueError, LookupError, TypeError)
@@ -104,7 +104,7 @@ class Journal:
             with open(os.open(draft, _WRITE | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
                 # ASCII escapes let a name that is not UTF-8 come back as it was.
                 file.write(f"{json.dumps(header._asdict())}\n".encode())
-                file.writelines(f"{json.dumps(step)}\n".encode() for step in steps)
+                file.writelines(f"{json.dumps(step.stored())}\n".encode() for step in steps)
                 file.flush()
                 os.fsync(file.fileno())
             draft.rename(journal_path(header.id))
@@ -124,7 +124,8 @@ class Journal:
         try:
             with open(path, "rb") as file:
                 header = _header(json.loads(file.readline()))
-                journal = cls(header, [_step(file.readline()) for _ in range(header.steps)])
+                lines = (json.loads(file.readline()) for _ in range(header.steps))
+                journal = cls(header, [Step.from_stored(line) for line in lines])
                 for line in file:
                     if line.endswith(b"\n"):
                         journal._take(json.loads(line.decode()))
@@ -237,6 +238,11 @@ class Journal:
         """All that was done, with the folders made for a step that then had no result."""
         return [*self.done, *self.made.values()]
 
+    @property
+    def outcome(self) -> Outcome:
+        skipped = [*self.header.left, *self.skipped]
+        return Outcome(self.header.id, self.changes, skipped, self.failed)
+
 
 def _header(fields: dict[str, Any]) -> Header:
     if fields["version"] > VERSION:
@@ -245,8 +251,3 @@ def _header(fields: dict[str, Any]) -> Header:
             f"this one reads {VERSION}). Upgrade fileagent to finish or undo it."
         )
     return Header(**{**fields, "left": tuple(Skip(*skip) for skip in fields["left"])})
-
-
-def _step(line: bytes) -> Step:
-    action, source, target, stamp, is_folder, note = json.loads(line.decode())
-    return Step(action, source, target, Stamp(*stamp) if stamp else None, is_folder, note)

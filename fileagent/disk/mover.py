@@ -33,7 +33,7 @@ class Mover:
         step = self.journal.steps[index]
         result = "skipped"
         try:
-            reason = self.waits_in_vain(step) or self._carry_out(step)
+            reason = self.depends_on_skipped_move(step) or self._carry_out(step)
         except OSError as error:
             result, reason = _explained(error, step)
         if reason is None:
@@ -42,7 +42,7 @@ class Mover:
             self._unmake_folders()
             self.journal.add(**{result: index, "reason": reason})
 
-    def waits_in_vain(self, step: Step) -> str | None:
+    def depends_on_skipped_move(self, step: Step) -> str | None:
         """Say so if the step builds on an earlier move that did not happen."""
         if missing := self.journal.never_reached:
             for path in (step.source, step.target.rpartition("/")[0]):

@@ -13,7 +13,7 @@ from .mover import Mover, is_respelling
 from .rename import Spot, rename_no_replace
 
 
-def settle_runs(jail: Jail, root: Handle) -> None:
+def recover_runs(jail: Jail, root: Handle) -> None:
     """Settle every run that was cut short here, before a new one changes the evidence."""
     marked = set(ids_with(".open"))
     if not marked:
@@ -31,7 +31,7 @@ def settle_runs(jail: Jail, root: Handle) -> None:
         if journal.state == "running":
             with journal.writing():
                 mover = Mover(root, journal)
-                _leave_detour(mover)
+                _end_two_step_rename(mover)
                 catch_up(mover)
                 journal.add(state="stopped")
                 journal.sync()
@@ -64,7 +64,7 @@ def catch_up(mover: Mover) -> None:
 
 def _has_happened(mover: Mover, step: Step) -> bool:
     """Which name holds the file says what happened."""
-    if step.action == "mkdir" or mover.waits_in_vain(step):
+    if step.action == "mkdir" or mover.depends_on_skipped_move(step):
         return False  # to make a folder a second time does no harm
     with suppress(OSError), mover.spot(step.source) as source:
         if step.action == "rmdir":
@@ -79,7 +79,7 @@ def _has_happened(mover: Mover, step: Step) -> bool:
     return False
 
 
-def _leave_detour(mover: Mover) -> None:
+def _end_two_step_rename(mover: Mover) -> None:
     """Bring a file that was caught in a two-step rename back to having one proper name."""
     journal = mover.journal
     if journal.detour is None:

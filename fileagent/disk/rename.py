@@ -7,7 +7,6 @@ import stat
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from types import ModuleType
 from typing import NamedTuple
 
 from ..workspace.jail import Handle
@@ -18,6 +17,8 @@ _NO_HARD_LINKS = (errno.EPERM, errno.EMLINK, *_NO_SUCH_FLAG)
 if sys.platform == "win32":
     _native, _NO_REPLACE = None, 0
 else:
+    import posix
+
     _CALL, _NO_REPLACE = ("renameatx_np", 4) if sys.platform == "darwin" else ("renameat2", 1)
     _native = getattr(ctypes.CDLL(None, use_errno=True), _CALL, None)
 
@@ -51,8 +52,7 @@ def rename_no_replace(
     source: Spot, target: Spot, before_linking: Callable[[], None] = lambda: None
 ) -> None:
     """Rename, or raise FileExistsError. `before_linking` warns that it will take two steps."""
-    # pyfakefs stands in for `os`, and a call through ctypes would go past it to the real disk.
-    has_kernel = isinstance(os, ModuleType) and source.folder.fd is not None
+    has_kernel = _kernel_knows(source.folder.fd)
     if has_kernel and _rename_natively(source, target):
         return
     if target.status():
@@ -66,6 +66,13 @@ def rename_no_replace(
         src_dir_fd=source.folder.fd,
         dst_dir_fd=target.folder.fd,
     )
+
+
+def _kernel_knows(fd: int | None) -> bool:
+    """A call through ctypes goes past `os`, so the descriptor must mean the same folder to both."""
+    with suppress(OSError):
+        return fd is not None and os.path.samestat(posix.fstat(fd), os.fstat(fd))
+    return False
 
 
 def _rename_natively(source: Spot, target: Spot) -> bool:

@@ -94,9 +94,8 @@ class Rewind:
         if folder.is_within(entry):
             raise ToolError(f"its old folder is now inside it, at {quoted(folder.shown)}")
         source = entry.path
-        self._detach(entry)
-        entry.parent, entry.name = folder, place.name
-        self._attach(entry)
+        self.workspace.detach(entry)
+        self.workspace.attach(entry, folder, place.name)
         if source != entry.path:
             self.steps.append(Step("move", source, entry.path, entry.stamp, entry.is_folder))
 
@@ -113,8 +112,7 @@ class Rewind:
         parent = self._folder(place.folder)
         entry = self.workspace.child(parent, place.name)
         if entry is None:
-            entry = Entry(place.name, parent, None, None)
-            self._attach(entry)
+            entry = self.workspace.attach(Entry(place.name, None, None, None), parent, place.name)
             self.steps.append(Step("mkdir", "", entry.path, is_folder=True))
         elif not entry.is_folder or entry in self._followed:
             raise _in_the_way(entry)
@@ -124,7 +122,7 @@ class Rewind:
         folder = self._entries[item]
         if folder and not self.workspace.children(folder):
             self.steps.append(Step("rmdir", folder.path, "", folder.stamp, is_folder=True))
-            self._detach(folder)
+            self.workspace.detach(folder)
             self._entries[item] = None
 
     def _report_if_gone(self, item: Item, home: Place) -> None:
@@ -136,14 +134,6 @@ class Rewind:
             if entry and entry.stamp and entry.stamp.inode == item.inode:
                 return  # the user has put it back
         self.gone.append(Skip(item.path, "no longer there"))
-
-    def _attach(self, entry: Entry) -> None:
-        assert entry.parent
-        self.workspace.children(entry.parent)[self.workspace.key(entry.name)] = entry
-
-    def _detach(self, entry: Entry) -> None:
-        assert entry.parent
-        del self.workspace.children(entry.parent)[self.workspace.key(entry.name)]
 
 
 def _in_the_way(entry: Entry) -> ToolError:

@@ -7,10 +7,10 @@ from pathlib import Path
 from ..common.errors import FileagentError
 from ..common.text import quoted
 from ..workspace.jail import Handle
-from ..workspace.plan import Plan, Step
+from ..workspace.plan import Outcome, Plan, Step
 from ..workspace.view import Progress, Workspace
-from .apply import carry_out, check_steps, header_for, no_such_run, opened, taking_charge
-from .history import Outcome, Record, history
+from .apply import carry_out, check_steps, header_for, locked_and_recovered, no_such_run, opened
+from .history import Record, history
 from .journal import Journal, new_id
 from .mover import Mover
 from .recovery import catch_up, unmark
@@ -31,7 +31,7 @@ def undo(
 ) -> Outcome:
     """Take back the given run, or else the newest that is neither an undo nor undone."""
     jail, undo_id = Workspace(root).jail, new_id()
-    with taking_charge(jail, undo_id) as handle:
+    with locked_and_recovered(jail, undo_id) as handle:
         record, plan, blocked = _way_back(jail.root, handle, run_id)
         if blocked and not plan.steps:
             return Outcome("", skipped=plan.skipped)

@@ -2,21 +2,20 @@
 
 import hashlib
 import json
-import os
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from langchain_core.messages import HumanMessage
 from pydantic import BaseModel, ValidationError
 
 from ..agent.models.base import label_of
 from ..agent.options import LOOPS
-from ..agent.runner import MODEL_FAILED, Agent
-from ..agent.tasks import converse, record_of, stage_task
+from ..agent.runner import Agent
+from ..agent.tasks import run_task, stage_task
 from ..common.errors import UsageError
+from ..common.settings import overridden
 from ..common.storage import check_version, read_typed
 from ..disk.apply import apply
 from ..workspace.view import Workspace
@@ -63,8 +62,8 @@ def score(agent: Agent, cases: list[Case], loops: list[str], kept: Path | None) 
             if key in earlier:
                 yield earlier[key]
                 continue
-            result = _run_case(replace(agent, options=options), case, loop, key)
-            if kept and not result.stopped.startswith(MODEL_FAILED):  # an outage is tried again
+            result, model_failed = _run_case(replace(agent, options=options), case, loop, key)
+            if kept and not model_failed:  # an outage is tried again
                 kept.parent.mkdir(parents=True, exist_ok=True)
                 with kept.open("a", encoding="utf-8") as file:
                     # In ASCII and on a new line, so that a torn line spoils no other.
@@ -85,8 +84,9 @@ def read_results(path: Path) -> dict[str, Result]:
     return results
 
 
-def _run_case(agent: Agent, case: Case, loop: str, key: str) -> Result:
-    with tempfile.TemporaryDirectory() as scratch, _records_in(Path(scratch, "records")):
+def _run_case(agent: Agent, case: Case, loop: str, key: str) -> tuple[Result, bool]:
+    # The journals of made-up folders stay out of the user's history.
+    with TemporaryDirectory() as scratch, overridden(FILEAGENT_HOME=f"{scratch}/records"):
         root = Path(scratch, "folder")
         try:
             case.build(root)
@@ -94,9 +94,9 @@ def _run_case(agent: Agent, case: Case, loop: str, key: str) -> Result:
             raise UsageError(f"Could not build the case {case.id}: {error}. Mend it.") from None
         before, workspace = survey(root), Workspace(root)
         if loop == "no-tools":
-            run = record_of(converse(agent, [], [HumanMessage(case.task)]), agent, case.task, "")
+            run, transcript = run_task(agent, [], case.task)
         else:
-            run, _ = stage_task(agent, workspace, case.task)
+            run, transcript = stage_task(agent, workspace, case.task)
         if not run.stopped:
             run.take_outcome(apply(workspace.plan))
         said = [event.text for event in run.events if event.kind != "request"]
@@ -113,15 +113,4 @@ def _run_case(agent: Agent, case: Case, loop: str, key: str) -> Result:
         model_calls=run.model_calls,
         tokens=run.input_tokens + run.output_tokens,
         seconds=run.seconds,
-    )
-
-
-@contextmanager
-def _records_in(folder: Path) -> Iterator[None]:
-    """Keep the journals of made-up folders out of the user's history."""
-    saved = os.environ.get("FILEAGENT_HOME", "")
-    os.environ["FILEAGENT_HOME"] = str(folder)
-    try:
-        yield
-    finally:
-        os.environ["FILEAGENT_HOME"] = saved
+    ), transcript.model_failed

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from ..agent.runner import Agent
 from ..agent.tasks import stage_task
-from ..common.storage import demo_in_use
 from ..disk.apply import apply
 from ..record.run import Comparison, Run
 from ..workspace.view import Progress, Workspace
-from .demo import reset_demo, snapshot
+from .demo import demo_in_use, reset_demo, snapshot
 
 
 def run_demo(agent: Agent, root: Path, task: str, dry_run: bool = False) -> Run:
@@ -48,7 +47,5 @@ def compare_loops(
 
 
 def loop_sources(loops: Sequence[str]) -> dict[str, str]:
-    files = {
-        path.stem: path for path in (Path(__file__).parents[1] / "agent" / "loops").glob("*.py")
-    }
+    files = {path.stem: path for path in Path(__file__).parents[1].glob("agent/loops/*.py")}
     return {loop: files[loop].read_text("utf-8") for loop in loops if loop in files}

@@ -4,11 +4,14 @@ import json
 import os
 import shutil
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ..common.errors import FileagentError, UsageError
 from ..common.places import demo_folder
 
+DEMO_WAIT_SECONDS = 60.0
 MANIFEST = "manifest.json"  # git and wheels keep neither empty folders nor dates
 
 
@@ -45,6 +48,28 @@ def reset_demo() -> Path:
             f"Could not reset {demo}: {error.strerror}. Set FILEAGENT_HOME to a writable folder."
         ) from None
     return demo
+
+
+@contextmanager
+def demo_in_use() -> Iterator[None]:
+    """Take turns on the demo workspace, or one run would reset it under another."""
+    from filelock import FileLock, Timeout
+
+    demo = demo_folder()
+    lock = FileLock(demo.with_suffix(".lock"), timeout=DEMO_WAIT_SECONDS)
+    try:
+        demo.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        lock.acquire()
+    except Timeout:
+        raise FileagentError(f"Another run is using {demo}. Try again when it has ended.") from None
+    except OSError as error:
+        raise FileagentError(
+            f"Could not use {demo}: {error.strerror}. Set FILEAGENT_HOME to a writable folder."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def kept_demo() -> Path:

@@ -36,7 +36,7 @@ class Session:
         self.next_step = "Call apply_plan to carry it out." if allow_apply else printable(by_hand)
 
     def tools(self) -> list[types.Tool]:
-        described = [(t.name, t.description, t.schema, not t.stages) for t in TOOLS.values()]
+        described = [(t.name, t.description, t.schema, not t.changes_files) for t in TOOLS.values()]
         for name, action in self._actions.items():
             described.append((name, action.__doc__ or "", _NO_ARGUMENTS, name == "show_plan"))
         return [
@@ -59,12 +59,12 @@ class Session:
         workspace, staged = Workspace(self._root), load_staged(self._root)
         earlier = restage(staged, staged.steps, workspace).skipped
         result = TOOLS[name].run(workspace, arguments)
-        if TOOLS[name].stages:
+        if TOOLS[name].changes_files:
             plan = workspace.plan
             moved = {step.source for step in plan.steps}
             plan.skipped = [s for s in dict.fromkeys(earlier + plan.skipped) if s.path not in moved]
             save_staged(plan)
-        return result
+        return str(result)
 
     def show_plan(self) -> str:
         """Show what is staged. Nothing has moved until the plan is applied."""

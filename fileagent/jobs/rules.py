@@ -11,8 +11,10 @@ from ..common.places import home_folder
 from ..common.storage import check_stored_name, check_version, read_typed, write_file
 from ..common.text import printable, quoted
 from ..record.run import Run
-from ..tools.catalog import TOOLS, Call
+from ..selection.arguments import WrongArgument
+from ..tools.catalog import TOOLS
 from ..tools.restate import restate
+from ..tools.tool import Call
 from ..workspace.view import Workspace
 
 FORMAT_VERSION = 1
@@ -31,12 +33,12 @@ class Rule:
         results = []
         for number, call in enumerate(self.calls, 1):
             try:
-                results.append(TOOLS[call.name].run(workspace, call.arguments))
+                results.append(TOOLS[call.name].run(workspace, call.arguments).lines()[0])
             except ToolError as error:
                 run.status, run.stopped = "incomplete", f"call {number} failed"
                 results = [f"Call {number} of the rule {quoted(self.name)} failed: {error}"]
                 break
-        run.answer = "\n".join(result.partition("\n")[0] for result in results)
+        run.answer = "\n".join(results)
         run.tool_calls, run.understood = len(self.calls), [restate(call) for call in self.calls]
         run.take_plan(workspace.plan)
         return run
@@ -88,14 +90,14 @@ def load_rule(name: str) -> Rule:
         try:
             calls.append(_call(table))
         except ToolError as error:
-            key = re.search(r"\((\w+)", str(error))
-            line = _line_of(key[1] if key else "tool", lines, start)
+            key = error.argument if isinstance(error, WrongArgument) else "tool"
+            line = _line_of(key, lines, start)
             raise UsageError(f"{path} line {line}: {error}") from None
     return Rule(path.stem, task, calls)
 
 
 def _call(table: Any) -> Call:
-    staging = [name for name, tool in TOOLS.items() if tool.stages]
+    staging = [name for name, tool in TOOLS.items() if tool.changes_files]
     arguments = dict(table) if isinstance(table, dict) else {}
     name = str(arguments.pop("tool", "")).strip()
     if name not in staging:

@@ -5,9 +5,7 @@ from pathlib import Path
 from ..common.errors import FileagentError, UsageError
 from ..common.storage import check_in_place
 from ..disk.apply import apply
-from ..disk.history import Outcome
-from ..workspace.placing import FOLLOWS
-from ..workspace.plan import Stamp, Step
+from ..workspace.plan import Outcome, Stamp, Step
 from ..workspace.revise import restage
 from ..workspace.view import Workspace
 from .rules import Rule
@@ -55,7 +53,7 @@ def _families(steps: list[Step]) -> list[list[Step]]:
     """Each file with its sidecars, which must wait for each other."""
     families: list[list[Step]] = []
     for step in steps:
-        if step.note != FOLLOWS or not families:
+        if step.note.kind != "follows" or not families:
             families.append([])
         families[-1].append(step)
     return families

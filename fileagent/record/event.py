@@ -1,10 +1,9 @@
 """What happens during a run, as plain records that can be shown, saved and compared."""
 
-import json
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ..common.text import printable
+from ..tools.tool import Call
 
 
 @dataclass
@@ -17,9 +16,4 @@ class Event:
 
     @property
     def line(self) -> str:
-        return call_text(self.tool, self.arguments) if self.kind == "call" else self.text
-
-
-def call_text(tool: str, arguments: dict[str, Any]) -> str:
-    pairs = (f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in arguments.items())
-    return printable(f"{tool}({', '.join(pairs)})")
+        return Call(self.tool, self.arguments).text if self.kind == "call" else self.text

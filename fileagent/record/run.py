@@ -2,14 +2,14 @@
 
 import json
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, starmap
 from pathlib import Path
 from typing import Literal
 
 from ..common.storage import read_json, write_file
-from ..disk.history import Outcome
-from ..tools.catalog import TOOLS, Call
-from ..workspace.plan import Plan, Skip, Step
+from ..tools.catalog import TOOLS
+from ..tools.tool import Call
+from ..workspace.plan import Outcome, Plan, Step
 from .event import Event
 
 FORMAT_VERSION = 1
@@ -63,22 +63,18 @@ class Run:
         self._plan = plan
         self._take_steps(plan.steps)
         self.after = sorted({*self.after, *plan.new_folders})
-        self.skipped = _skipped(plan.skipped)
+        self.skipped = list(starmap(Skipped, plan.skipped))
 
     def take_outcome(self, outcome: Outcome) -> None:
         """Replace what was planned with what the journal says was done."""
         self._take_steps(outcome.done)
         self.applied, self.id = True, outcome.id or None
-        self.skipped = self.skipped + _skipped(outcome.skipped)
-        self.failed = _skipped(outcome.failed)
+        self.skipped = [*self.skipped, *starmap(Skipped, outcome.skipped)]
+        self.failed = list(starmap(Skipped, outcome.failed))
         self.status = "done" if outcome.complete and self.status != "incomplete" else "incomplete"
 
     def _take_steps(self, steps: list[Step]) -> None:
-        self.moves = [
-            Move(source=step.source, target=step.target, note=step.note)
-            for step in steps
-            if step.action == "move"
-        ]
+        self.moves = [Move(s.source, s.target, s.note.text) for s in steps if s.action == "move"]
         self.before, self.after = touched(steps)
 
     @property
@@ -88,7 +84,7 @@ class Run:
         return [
             Call(call.tool, call.arguments)
             for call, result in pairwise(acts)
-            if result.kind == "result" and call.tool in TOOLS and TOOLS[call.tool].stages
+            if result.kind == "result" and call.tool in TOOLS and TOOLS[call.tool].changes_files
         ]
 
     @property
@@ -137,11 +133,7 @@ def touched(steps: list[Step]) -> tuple[list[str], list[str]]:
     return sorted(before), sorted(after)
 
 
-def _skipped(skips: list[Skip]) -> list[Skipped]:
-    return [Skipped(path=path, reason=reason) for path, reason in skips]
-
-
-def as_json(result: Run | Comparison) -> str:
+def to_json(result: Run | Comparison) -> str:
     """In ASCII, so that names which are not UTF-8 survive and none can steer a terminal."""
     verdict = {"same_result": result.same_result} if isinstance(result, Comparison) else {}
     return json.dumps(_public(result) | verdict, default=_public)
@@ -152,7 +144,7 @@ def _public(record: object) -> dict[str, object]:
 
 
 def save_run(result: Run | Comparison, path: Path) -> None:
-    write_file(path, as_json(result) + "\n")
+    write_file(path, to_json(result) + "\n")
 
 
 def load_runs(path: Path) -> Comparison:

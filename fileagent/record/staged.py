@@ -3,13 +3,14 @@
 import hashlib
 import json
 import os
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 from ..common.errors import FileagentError
 from ..common.places import home_folder
 from ..common.storage import read_json, write_file
-from ..workspace.plan import Plan, Skip, Stamp, Step
+from ..workspace.plan import Plan, Skip, Step
 
 FORMAT_VERSION = 1
 
@@ -22,13 +23,14 @@ def save_staged(plan: Plan) -> None:
     if not plan.steps:
         return drop_staged(plan.root)
     data = {"version": FORMAT_VERSION, **vars(plan), "root": str(plan.root)}
+    data["steps"] = [step.stored() for step in plan.steps]
+    data["note_kinds"] = [step.note.kind for step in plan.steps]
     return write_file(staged_path(plan.root), json.dumps(data) + "\n")
 
 
 def load_staged(root: Path) -> Plan:
     def build(data: dict[str, Any]) -> Plan:
-        steps = [Step(*step) for step in data["steps"]]
-        steps = [step._replace(stamp=Stamp(*step.stamp) if step.stamp else None) for step in steps]
+        steps = list(map(Step.from_stored, data["steps"], data.get("note_kinds", repeat("other"))))
         return Plan(root, steps, [Skip(*skip) for skip in data["skipped"]], data["new_folders"])
 
     path = staged_path(root)

@@ -4,8 +4,7 @@ import base64
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -20,21 +19,18 @@ _TREE_PATHS = 40
 _FILES = PackageLoader("fileagent.report", "page")
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     kind: Literal["gone", "new"]
     note: str
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     name: str
     depth: int
     mark: Mark | None
 
 
-@dataclass(frozen=True)
-class Tree:
+class Tree(NamedTuple):
     rows: list[Row]
     left_out: int
     changes_left_out: int
@@ -135,7 +131,7 @@ def _changes(run: Run) -> dict[str, str]:
 
 def _tree(paths: Iterable[str], marks: Mapping[str, Mark]) -> Tree:
     everything = _with_parents(paths)
-    shown = _with_parents(_most_telling(everything, marks))
+    shown = _with_parents(_most_relevant(everything, marks))
     rows = []
     for path in sorted(shown, key=lambda path: path.split("/")):
         parent = _parent(path)
@@ -143,7 +139,7 @@ def _tree(paths: Iterable[str], marks: Mapping[str, Mark]) -> Tree:
     return Tree(rows, len(everything - shown), len(marks.keys() - shown))
 
 
-def _most_telling(paths: set[str], marks: Mapping[str, Mark]) -> list[str]:
+def _most_relevant(paths: set[str], marks: Mapping[str, Mark]) -> list[str]:
     """Changes come first, and folders take turns, so that a huge one cannot hide the others."""
     seen, rank = Counter[tuple[bool, str]](), {}
     for path in sorted(paths):

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..common.text import counted, printable, sampled, size_text
-from ..disk.history import Outcome
-from ..workspace.plan import Plan, Skip, Step
+from ..tools.results import skip_lines
+from ..workspace.plan import Outcome, Plan, Step
 from ..workspace.revise import groups
 
-_GROUPS, _DETAIL_LINES, _CLASHES, _REASONS = 8, 12, 5, 5
+_GROUPS, _DETAIL_LINES, _CLASHES = 8, 12, 5
 
 
 def plan_lines(plan: Plan) -> list[str]:
@@ -17,9 +17,8 @@ def plan_lines(plan: Plan) -> list[str]:
     shown = list(grouped.items())[:_GROUPS]
     samples = _DETAIL_LINES if len(moves) <= _DETAIL_LINES else _DETAIL_LINES // len(shown) - 1
     for number, (folder, steps) in enumerate(shown, 1):
-        title = (
-            f"{number:3}. {printable(folder or '.')}/  {counted(len(steps), 'item')}{_size(steps)}"
-        )
+        items = counted(len(steps), "item") + _size(steps)
+        title = f"{number:3}. {printable(folder or '.')}/  {items}"
         if samples < 1:
             lines.append(f"{title}: {sampled([_name(step.source) for step in steps], 2)}")
             continue
@@ -34,7 +33,7 @@ def plan_lines(plan: Plan) -> list[str]:
             lines.append(f"{title}: {sampled(folders, 5)}")
     if len(moves) > _DETAIL_LINES:
         lines += _notes(moves)
-    return lines + list(skip_lines("Stays", plan.skipped))
+    return lines + skip_lines("Stays", plan.skipped)
 
 
 def whole_plan(plan: Plan) -> Iterator[str]:
@@ -51,17 +50,6 @@ def outcome_lines(outcome: Outcome) -> list[str]:
     if not outcome.complete:
         head = f"Not all done: {_summary(outcome.done)}; {counts}."
     return [head, *skip_lines("Skipped", outcome.skipped), *skip_lines("Failed", outcome.failed)]
-
-
-def skip_lines(title: str, skips: list[Skip]) -> Iterator[str]:
-    by_reason: dict[str, list[str]] = {}
-    for path, reason in skips:
-        by_reason.setdefault(reason, []).append(path)
-    reasons = list(by_reason.items())
-    for reason, paths in reasons[:_REASONS]:
-        yield f"{title} ({printable(reason)}): {sampled(paths, 4)}"
-    if others := [path for _, paths in reasons[_REASONS:] for path in paths]:
-        yield f"{title} (other reasons): {sampled(others, 4)}"
 
 
 def _summary(steps: list[Step]) -> str:
@@ -83,16 +71,16 @@ def _name(path: str) -> str:
 
 def _move(step: Step) -> str:
     renamed = f" → {_name(step.target)}" if _name(step.target) != _name(step.source) else ""
-    note = f"  ({step.note})" if step.note else ""
+    note = f"  ({step.note.text})" if step.note.text else ""
     return printable(f"{step.source}{'/' if step.is_folder else ''}{renamed}{note}")
 
 
 def _notes(moves: list[Step]) -> list[str]:
     """What the samples cannot show: where the dates came from, and the names forced by clashes."""
     lines = []
-    if dates := Counter(step.note for step in moves if step.note.startswith("date ")):
+    if dates := Counter(step.note.text for step in moves if step.note.kind == "date"):
         lines.append("Dates: " + ", ".join(f"{n:,} by the {note}" for note, n in dates.items()))
-    if clashes := [step for step in moves if step.note.startswith("renamed")]:
+    if clashes := [step for step in moves if step.note.kind == "clash"]:
         lines.append(f"Renamed, as the name is taken ({len(clashes):,}):")
         lines += [f"       {printable(step.text)}" for step in clashes[:_CLASHES]]
         if len(clashes) > _CLASHES:

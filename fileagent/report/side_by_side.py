@@ -23,11 +23,8 @@ def side_by_side(comparison: Comparison, width: int, requests: bool) -> Iterator
     for first in range(0, len(runs), abreast):
         yield _table(runs[first : first + abreast], differs, requests)
     if len(runs) > 1:
-        steps = (
-            f"The calls first differ at step {differs} (≠)."
-            if differs
-            else "The calls are the same."
-        )
+        parting = f"The calls first differ at step {differs} (≠)."
+        steps = parting if differs else "The calls are the same."
         ends = "The end states match." if comparison.same_result else "The end states differ."
         yield Text(f"{steps} {ends}", "bold green" if comparison.same_result else "bold red")
 

@@ -7,6 +7,7 @@ from rich.text import Text
 from ..common.text import printable, printable_lines
 from ..record.event import Event
 from ..record.run import Run
+from ..tools.results import ERROR
 
 _TREE_LINES = 60
 _LOOKS = {
@@ -47,7 +48,7 @@ def before_tree(run: Run) -> Text:
 
 def labelled(event: Event, most_lines: int | None = None) -> tuple[Text, Text]:
     label, style = _LOOKS[event.kind]
-    text = event.line.removeprefix("Error: ") if event.kind == "error" else event.line
+    text = event.line.removeprefix(ERROR) if event.kind == "error" else event.line
     lines = printable_lines(text).split("\n")
     if most_lines and len(lines) > most_lines + 1 and event.kind == "result":
         lines[most_lines:] = [f"… and {len(lines) - most_lines} more lines"]
@@ -56,6 +57,5 @@ def labelled(event: Event, most_lines: int | None = None) -> tuple[Text, Text]:
 
 def cost(run: Run) -> str:
     tokens = f"{run.input_tokens:,} + {run.output_tokens:,} tokens"
-    return (
-        f"{run.model_calls} model calls, {run.tool_calls} tool calls, {tokens}, {run.seconds:.1f} s"
-    )
+    calls = f"{run.model_calls} model calls, {run.tool_calls} tool calls"
+    return f"{calls}, {tokens}, {run.seconds:.1f} s"

@@ -42,6 +42,8 @@ _AROUND_AGE = re.compile(
     r"^((in|within|the|past|last|over|about|最近|过去|近|这|超过) ?)+"
     r"|( ?(ago|old|or more|or so|\+|之前|以前|前|以内|之内|内|以上|多|左右|来))+$"
 )
+# "newest 2 weeks" and "newest 1 per folder" must not be taken for two files and one.
+_NOT_A_COUNT = re.compile(r"%|\b(per|percent|each|every)\b|(hour|day|week|month|year|[kmg]b)s?\b")
 
 
 def with_digits(text: str) -> str:
@@ -101,3 +103,12 @@ def parse_age(text: str, now: datetime) -> datetime | None:
         if re.fullmatch(pattern, unit) and amount * days < 365 * 500:  # "2023年" is a date
             return now - timedelta(days=amount * days)
     return None
+
+
+def parse_ranking(text: str) -> tuple[str, int]:
+    plain = with_digits(text).replace("biggest", "largest").replace("latest", "newest")
+    order = re.search("largest|smallest|newest|oldest", plain)
+    number = re.fullmatch(r"\D*?(?<!-)(\d{1,9})?\D*", plain)
+    if not order or not number or _NOT_A_COUNT.search(plain):
+        raise ToolError(f'{quoted(text)} is no ranking. Write one like "largest 3" or "newest 1".')
+    return order[0], int(number[1] or 1)

@@ -1,76 +1,81 @@
-"""A tool's arguments as a dataclass: reading them from a model or a rule, and their schema.
+"""A tool's argument, declared once: its check, its schema and its words all come from here.
 
-pydantic would do this, but importing it takes as long as a rule needs for 2,000 files.
+pydantic could do the checking, but importing it takes as long as a rule needs for 2,000 files.
 """
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import MISSING, Field, field, fields
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any, Literal, get_args, get_origin
 
 from ..common.errors import ToolError
-from ..common.text import printable, shortened
+from ..common.text import Words, printable, shortened
 
 MAX_TEXT, MAX_LIST, MAX_NUMBER = 4096, 200, 20
-T = TypeVar("T")
+REQUIRED: Any = object()
+Values = SimpleNamespace  # the checked arguments of one call, defaults included
+Arguments = dict[str, "Argument"]
 _JSON_TYPES = {str: "string", bool: "boolean", int: "integer"}
 
 
-def option(default: Any, description: str) -> Any:
-    if default == []:
-        return field(default_factory=list, metadata={"description": description})
-    return field(default=default, metadata={"description": description})
+class WrongArgument(ToolError):
+    argument = ""
 
 
-def required(description: str) -> Any:
-    return option(MISSING, description)
+@dataclass(frozen=True)
+class Argument:
+    name: str
+    type: Any  # str, bool, int, list[str] or a Literal
+    help: str
+    says: Words | None = None  # its part of the "Understood:" line; {} stands for the value
+    said_after: str = ""  # another argument, where the declared order would read badly
+    preset: Any = None  # REQUIRED, or a default other than the empty value or the first choice
+    shows_contents: Callable[[str], bool] = lambda value: False  # in the call's result
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return get_args(self.type) if get_origin(self.type) is Literal else ()
+
+    @property
+    def is_list(self) -> bool:
+        return get_origin(self.type) is list
+
+    @property
+    def default(self) -> Any:
+        return self.preset or (self.choices[0] if self.choices else self.type())
+
+    @property
+    def schema(self) -> dict[str, Any]:
+        shape: dict[str, Any] = {"type": _JSON_TYPES.get(self.type, "string")}
+        if self.choices:  # some providers refuse an empty choice
+            shape["enum"] = [choice for choice in self.choices if choice]
+        elif self.is_list:
+            shape = {"type": "array", "items": {"type": "string"}}
+        return shape | {"description": self.help}
 
 
-def fields_of(kind: type) -> dict[str, Field[Any]]:
-    return {each.name: each for each in fields(kind)}
-
-
-def parse(kind: type[T], given: dict[str, Any]) -> T:
-    """A misspelt filter is an error, since ignoring it would move every file."""
-    known, values = fields_of(kind), {}
+def checked(known: Arguments, given: dict[str, Any]) -> dict[str, Any]:
+    """Every argument in its proper type. Ignoring a misspelt filter would move every file."""
+    values = {name: argument.default for name, argument in known.items()}
     try:
         for name, value in given.items():
             if name not in known:
                 raise ValueError("there is no such argument")
             if value is not None:  # models often send null for what they leave out
                 values[name] = _converted(value, known[name].type)
-        for name in known.keys() - values.keys():
-            if _is_required(known[name]):
+        for name in known:
+            if values[name] is REQUIRED:
                 raise ValueError("it is missing")
-    except ValueError as error:
-        fault = f"{shortened(printable(name), 80)}: {error}"
-        raise ToolError(f"Wrong arguments ({fault}). It takes: {', '.join(known)}.") from None
-    return kind(**values)
-
-
-def chosen(arguments: Any) -> dict[str, Any]:
-    """The arguments that differ from their defaults."""
-    known = fields_of(type(arguments))
-    return {k: value for k, value in vars(arguments).items() if value not in ([], known[k].default)}
-
-
-def schema(kind: type) -> dict[str, Any]:
-    known = fields_of(kind)
-    properties = {name: {**_json_type(each.type), **each.metadata} for name, each in known.items()}
-    needed = [name for name, each in known.items() if _is_required(each)]
-    return {"type": "object", "properties": properties} | ({"required": needed} if needed else {})
-
-
-def _is_required(argument: Field[Any]) -> bool:
-    return argument.default is MISSING and argument.default_factory is MISSING
-
-
-def _json_type(kind: Any) -> dict[str, Any]:
-    if get_origin(kind) is Literal:  # some providers refuse an empty choice
-        return {"type": "string", "enum": [choice for choice in get_args(kind) if choice]}
-    if get_origin(kind) is list:
-        return {"type": "array", "items": {"type": "string"}}
-    return {"type": _JSON_TYPES[kind]}
+    except ValueError as cause:
+        error = WrongArgument(
+            f"Wrong arguments ({shortened(printable(name), 80)}: {cause}).",
+            f"It takes: {', '.join(known) or 'none'}.",
+        )
+        error.argument = name
+        raise error from None
+    return values
 
 
 def _converted(value: Any, kind: Any) -> Any:

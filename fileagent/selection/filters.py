@@ -1,193 +1,214 @@
-"""The tests behind a selection's fields, each a function of one file."""
+"""Every filter, each declared once. All that are given must hold; in a list, any one value does.
 
-import fnmatch
-import re
-from collections.abc import Callable, Iterator
-from datetime import datetime
+The schema, the "Understood:" line, rules, the grammar and the docs table derive from `FILTERS`.
+The built-in model was trained to write them in this order, so a new one goes last.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from ..common.errors import ToolError
-from ..common.text import from_printable, quoted
-from ..contents.facts import DateSource, Facts, Missing, labelled, modified_at
-from ..workspace.kinds import extension, known_kind, type_test
+from ..common.text import Words, quoted
+from ..contents.duplicates import extra_copies
+from ..contents.facts import DateSource, labelled
+from ..workspace.kinds import KINDS, known_kind, type_test
 from ..workspace.names import folded, split_name
 from ..workspace.view import Entry
-from .actions import Selection
-from .amounts import parse_age, parse_size
-from .periods import parse_period
+from . import matching
+from .amounts import parse_ranking, parse_size
+from .arguments import Argument
+from .matching import Test, folded_all
+from .search import Filter, LooksAt, Search
 
-Test = Callable[[Entry], bool]
-_HEADING_LINES, _HEADING_CHARACTERS = 2, 200
-# Tags give the makers' own spelling.
-_MAKERS = {
-    "华为": "huawei", "小米": "xiaomi", "红米": "redmi", "荣耀": "honor", "一加": "oneplus",
-    "魅族": "meizu", "大疆": "dji", "苹果": "apple", "iphone": "apple", "ipad": "apple",
-    "三星": "samsung", "galaxy": "samsung", "pixel": "google", "佳能": "canon", "尼康": "nikon",
-    "索尼": "sony", "富士": "fuji", "松下": "panasonic", "lumix": "panasonic", "徕卡": "leica",
-    "理光": "ricoh", "奥林巴斯": "olympus",
-}  # fmt: skip
+FILTERS: dict[str, Argument] = {}
+F = TypeVar("F", bound=Callable[..., Any])
 
 
-def name_tests(selection: Selection) -> Iterator[Test]:
-    """The tests that choose files by their names."""
-    names, starts, ends = map(_folded, (selection.name, selection.starts, selection.ends))
-    if names:
-        yield lambda entry: any(_holds(folded(entry.name), text) for text in names)
-    if starts:
-        yield lambda entry: folded(entry.name).startswith(starts)
-    if ends:
-        yield lambda e: any(folded(n).endswith(ends) for n in (e.name, split_name(e.name)[0]))
+def option(name: str, *declared: Any, **more: Any) -> None:
+    """Declare an argument that tests nothing itself, and steers the search."""
+    FILTERS[name] = Argument(name, *declared, **more)
 
 
-def scope_tests(selection: Selection) -> Iterator[Test]:
-    """The tests that say which files are looked at: the types, less the exceptions."""
-    if not any(map(known_kind, selection.kind)):
-        for word in (word for word in selection.kind if len(word) > 4):
+def declare(looks_at: LooksAt, says: Words | None, help: str = "", **more: Any) -> Callable[[F], F]:
+    """Declare a filter: its function gives the name, the value's type and the help."""
+
+    def add(function: F) -> F:
+        name, kind = function.__name__, next(iter(function.__annotations__.values()))
+        text = help or function.__doc__ or ""
+        FILTERS[name] = Filter(name, kind, text, says, **more, looks_at=looks_at, function=function)
+        return function
+
+    return add
+
+
+option("path", str, 'The folder to look in; "." is the top.', preset=".")
+option("subfolders", bool, "Look in its subfolders too.", ("subfolders too", "包括子文件夹"),
+       said_after="lacks")  # fmt: skip
+
+
+@declare(LooksAt.TYPE, None, help=f"Any of: {', '.join(KINDS)}.")
+def kind(kinds: list[str], search: Search) -> Test:
+    if not any(map(known_kind, kinds)):
+        for word in (word for word in kinds if len(word) > 4):
             raise ToolError(f"{quoted(word)} is not a kind. Use one of those listed, or ext.")
-    if selection.kind or selection.ext:
-        wanted = type_test(selection.kind, selection.ext)
-        yield lambda entry: wanted(entry.name)
-    yield from exception_tests(selection)
+    return ext(search.given.ext, search)
 
 
-def exception_tests(selection: Selection) -> Iterator[Test]:
-    """The tests that a file fails if the user said to leave it."""
-    if selection.skip_kind:
-        unwanted = type_test(selection.skip_kind, [])
-        yield lambda entry: not unwanted(entry.name)
-    if skips := _folded(selection.skip):
-        yield lambda entry: not any(_excepted(entry, text) for text in skips)
+@declare(LooksAt.TYPE, None)
+def ext(extensions: list[str], search: Search) -> Test:
+    """Extensions, such as ["pdf"]. Adds to kind."""
+    wanted = type_test(search.given.kind, extensions)
+    return lambda entry: wanted(entry.name)
 
 
-def fact_tests(selection: Selection, facts: Facts) -> Iterator[Test]:
-    """The other tests, the cheapest first. They raise Missing for a file that cannot tell."""
-    for field in ("about", "camera", "artist", "album", "label"):
-        if getattr(selection, field).isspace():
-            raise ToolError(f"{field} is blank. Fill it or leave it out.")
-    if selection.larger:
-        least = parse_size(selection.larger)
-        yield lambda entry: entry.size > least
-    if selection.smaller:
-        most = parse_size(selection.smaller)
-        yield lambda entry: entry.size < most
-    if selection.empty:
-        yield lambda entry: entry.size == 0
-    for field in ("older", "newer", "since", "during"):
-        if text := getattr(selection, field):
-            yield _date_test(field, text, selection.date, facts)
-    if camera := folded(selection.camera):
-        maker = next((_MAKERS[word] for word in _MAKERS if word in camera), camera.split()[0])
-        yield lambda entry: _same_camera(folded(facts.tags(entry).camera), camera, maker)
-    if artist := folded(selection.artist):
-        yield lambda entry: artist in folded(facts.tags(entry).artist)
-    if album := folded(selection.album):
-        yield lambda entry: album in folded(facts.tags(entry).album)
-    if whats := _folded(selection.what):
-        yield lambda entry: _is_one_of(entry, whats, facts)
-    if selection.label and not selection.contains:
-        yield lambda entry: bool(labelled(facts.searchable(entry).words, selection.label))
-    if selection.contains:
-        present = _phrases(selection.contains)
-        yield lambda entry: _says(entry, present, selection.label, facts)
-    if selection.lacks:
-        absent = _phrases(selection.lacks)
-        yield lambda e: not _says(e, absent, "", facts) and bool(facts.text(e, 1).words)
+@declare(LooksAt.NAME, ("with {} in the name", "名字含{}"))
+def name(texts: list[str], search: Search) -> Test:
+    """The name holds this text, or fits this pattern with * and ?."""
+    wanted = folded_all(texts)
+    return lambda entry: any(matching.name_holds(folded(entry.name), text) for text in wanted)
 
 
-def _folded(texts: list[str]) -> tuple[str, ...]:
-    if "" in texts:
-        raise ToolError("A filter is empty, so it would fit every file. Fill it or leave it out.")
-    return tuple(folded(from_printable(text)) for text in texts)
+@declare(LooksAt.NAME, ("starting with {}", "以{}开头"))
+def starts(texts: list[str], search: Search) -> Test:
+    """The name starts with this."""
+    wanted = folded_all(texts)
+    return lambda entry: folded(entry.name).startswith(wanted)
 
 
-def _holds(name: str, text: str) -> bool:
-    if "*" not in text and "?" not in text:
-        # A space typed between words stands for whatever joins them in the name.
-        return text in name or (" " in text.strip() and text in re.sub("[_.-]", " ", name))
-    pattern = text.replace("[", "[[]")  # brackets are common in names, so they stay literal
-    return fnmatch.fnmatchcase(name, pattern) or fnmatch.fnmatchcase(split_name(name)[0], pattern)
+@declare(LooksAt.NAME, ("ending with {}", "以{}结尾"))
+def ends(texts: list[str], search: Search) -> Test:
+    """The name ends with this, before or with its extension."""
+    wanted = folded_all(texts)
+    return lambda e: any(folded(n).endswith(wanted) for n in (e.name, split_name(e.name)[0]))
 
 
-def _singular(word: str) -> str:
-    return re.sub(r"(?<=\w{3})(ies|(?<=[sxh])es|(?<!s)s)$", "", word, flags=re.ASCII)
+@declare(LooksAt.TEXT, ("named or headed {}", "名字或标题是{}"))
+def what(sorts: list[str], search: Search) -> Test:
+    """A sort of paper, such as "quotes", found by name or heading."""
+    wanted = folded_all(sorts)
+    return lambda entry: matching.is_named_or_headed(entry, wanted, search.facts)
 
 
-def _excepted(entry: Entry, text: str) -> bool:
-    """An exception errs on the side of leaving the file."""
-    name, path = folded(entry.name), f"/{folded(entry.path)}/"
-    place = text.replace("\\", "/").removeprefix("./").strip("/ ")
-    if f"/{place}/" in path or ("/" in place and _holds(path, f"*/{place}/*")):
-        return True
-    if extension(text) == extension(name) != "" and not re.search(r"^\.|[*?]", text):
-        return False  # a whole file name means that file
-    return _holds(name, text) or all(_singular(word) in name for word in text.split())
+@declare(LooksAt.TEXT, ("after the label {}", "在{}一栏"), said_after="contains")
+def label(text: str, search: Search) -> Test:
+    """With contains: look only after this label, such as Status."""
+    return lambda e: bool(search.given.contains or labelled(search.facts.searchable(e).words, text))
 
 
-def _date_test(field: str, text: str, source: DateSource, facts: Facts) -> Test:
-    now = datetime.now()
-    # "10月" is October, and "last year" a calendar year, except in "newer than the last year".
-    calendar = field in ("since", "during") or re.fullmatch(r"\w+(?<!个)月|last \w+", text)
-    moment = parse_age(text, now) if field == "newer" or not calendar else None
-    if moment and not (field == "newer" and re.fullmatch(r"\w+(?<!个)月", text)):
-        start = end = moment
-        source = "modified" if source == "auto" else source  # an age is about the last change
-    else:
-        start, end = parse_period(text, now)
-        if end == datetime.max and source == "auto":
-            source = "modified"  # an age again, as in "since three months"
-        if field == "newer" and start <= now < end:
-            end = start  # nothing is newer than "this week", so that week is meant
-    low, high = {
-        "older": (datetime.min, start),
-        "newer": (end, datetime.max),
-        "since": (start, datetime.max),
-        "during": (start, end),
-    }[field]
-    if source == "modified":
-        return lambda entry: low <= modified_at(entry) < high
-    return lambda entry: low <= facts.date(entry, source).moment < high
+@declare(LooksAt.TEXT, ("that say {}", "内容含{}"))
+def contains(texts: list[str], search: Search) -> Test:
+    """These words are inside the file."""
+    phrases = matching.phrase_pattern(texts)
+    return lambda entry: matching.has_phrase(entry, phrases, search.given.label, search.facts)
 
 
-def _same_camera(tag: str, wanted: str, maker: str) -> bool:
-    # A tag that gives only the maker cannot contradict the model asked for.
-    only_maker = len(tag.removesuffix(" corporation").split()) == 1 or not wanted.isascii()
-    return all(word in tag for word in wanted.split()) or (only_maker and maker in tag)
+@declare(LooksAt.OTHER_FILES, ("about {}", "与{}有关"))
+def about(topic: str, search: Search) -> list[Entry]:
+    """A topic, judged by meaning from names and contents."""
+    from ..contents import meaning  # it imports numpy
+
+    clear, doubtful = meaning.about(search.workspace, search.files, topic)
+    search.left |= dict.fromkeys(doubtful, f"it is not clearly about {topic}")
+    return clear
 
 
-def _phrases(texts: list[str]) -> re.Pattern[str]:
-    """Whole words where the script has spaces: "paid" is not in "unpaid"."""
-    patterns = []
-    for text in _folded(texts):
-        before = "(?<![a-z0-9])" if re.match("[a-z0-9]", text) else ""
-        after = "(?:e?s)?(?![a-z])" if re.match("[a-z]", text[-1]) else ""
-        patterns.append(before + r"\s+".join(map(re.escape, text.split() or [text])) + after)
-    return re.compile("|".join(patterns))
+@declare(LooksAt.TAGS, ("taken with {}", "用{}拍摄"))
+def camera(text: str, search: Search) -> Test:
+    """The make or model of the camera."""
+    return lambda e: matching.is_same_camera(folded(search.facts.tags(e).camera), folded(text))
 
 
-def _says(entry: Entry, phrases: re.Pattern[str], label: str, facts: Facts) -> bool:
-    text = facts.searchable(entry)
-    words = "\n".join(labelled(text.words, label)) if label else text.words
-    if phrases.search(folded(words)):
-        return True
-    if not text.complete:
-        raise Missing("could not read all of it: it is too long")
-    return False
+@declare(LooksAt.TAGS, ("by {}", "歌手是{}"))
+def artist(text: str, search: Search) -> Test:
+    """The artist tag."""
+    return lambda entry: folded(text) in folded(search.facts.tags(entry).artist)
 
 
-def _is_one_of(entry: Entry, whats: tuple[str, ...], facts: Facts) -> bool:
-    def named_in(text: str) -> bool:
-        text = folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))
-        for what in whats:
-            words = [re.escape(_singular(word)) for word in re.split(r"[\s_-]+", what) if word]
-            endings = "(?:y|ies|e?s|e)?(?![a-z])"
-            patterns = [f"(?<![a-z]){word}{endings}" if word.isascii() else word for word in words]
-            joined = f"(?<![a-z]){''.join(words)}{endings}"
-            if all(re.search(pattern, text) for pattern in patterns) or re.search(joined, text):
-                return True
-        return False
+@declare(LooksAt.TAGS, ("from the album {}", "专辑是{}"))
+def album(text: str, search: Search) -> Test:
+    """The album tag."""
+    return lambda entry: folded(text) in folded(search.facts.tags(entry).album)
 
-    if named_in(entry.name):
-        return True
-    lines = facts.text(entry, _HEADING_CHARACTERS).words.strip().splitlines()[:_HEADING_LINES]
-    # A heading is short: a sentence that only mentions a quote is not one.
-    titles = (re.split(r"[:：.。,，]", line)[0] for line in lines)
-    return any(named_in(t) for t in titles if len(t.split()) <= 5 and len(t.encode()) <= 45)
+
+@declare(LooksAt.STATUS, ("larger than {}", "大于{}"))
+def larger(size: str, search: Search) -> Test:
+    """Larger than this size, such as "1.5 GB"."""
+    least = parse_size(size)
+    return lambda entry: entry.size > least
+
+
+@declare(LooksAt.STATUS, ("smaller than {}", "小于{}"))
+def smaller(size: str, search: Search) -> Test:
+    """Smaller than this size."""
+    most = parse_size(size)
+    return lambda entry: entry.size < most
+
+
+@declare(LooksAt.STATUS, ("that are empty", "是空文件"))
+def empty(wanted: bool, search: Search) -> Test:
+    """Files of no bytes."""
+    return lambda entry: entry.size == 0
+
+
+def _declare_date(name: str, says: Words, help: str) -> None:
+    def test(when: str, search: Search) -> Test:
+        return matching.date_test(name, when, search.given.date, search.facts)
+
+    FILTERS[name] = Filter(name, str, help, says, looks_at=LooksAt.STATUS, function=test)
+
+
+_declare_date("older", ("older than {}", "早于{}"),
+              'Older than "six months", or from before a date.')  # fmt: skip
+_declare_date("newer", ("newer than {}", "晚于{}"), 'Newer than "2 weeks", or from after a date.')
+_declare_date("since", ("since {}", "从{}起"), "From this date on.")
+_declare_date("during", ("dated {}", "日期在{}"),
+              'In this day, month, year or range: "May 2021", "3 to 9 May 2021".')  # fmt: skip
+option("date", DateSource,
+       "Which date to use. auto: the capture time, else one in the name, else modified.",
+       ("going by the date {}", "日期依据{}"), said_after="new_ext")  # fmt: skip
+
+
+@declare(LooksAt.OTHER_FILES, ("that are extra copies", "是多余的副本"))
+def duplicates(wanted: bool, search: Search) -> list[Entry]:
+    """The extra copies of identical files."""
+    # The original of "a (1).pdf" need not fit the filters on names and dates that it fits.
+    sizes, tests = {e.size for e in search.files}, search.tests(LooksAt.TYPE, LooksAt.EXCEPTION)
+    alike = (entry for entry, reason in search.walk() if not reason and entry.size in sizes)
+    rivals = [entry for entry in alike if all(test(entry) for test in tests)]
+    search.originals = extra_copies(search.workspace, rivals, search.left, search.destination)
+    return [entry for entry in search.files if entry in search.originals]
+
+
+@declare(LooksAt.OTHER_FILES, ("only the {}", "只取{}"))
+def pick(ranking: str, search: Search) -> list[Entry]:
+    """Only the "largest 3", "smallest 1", "newest 5" or "oldest 2"."""
+    order, count = parse_ranking(ranking)
+    return search.in_order(search.files, order)[:count]
+
+
+@declare(LooksAt.OTHER_FILES, ("all but the {}", "保留{}"))
+def keep(ranking: str, search: Search) -> list[Entry]:
+    """All but these, such as "newest 1"."""
+    order, count = parse_ranking(ranking)
+    return search.in_order(search.files, order)[count:]
+
+
+@declare(LooksAt.EXCEPTION, ("except {}", "不含{}"))
+def skip(texts: list[str], search: Search) -> Test:
+    """Except names that hold this text, and subfolders of this name."""
+    unwanted = folded_all(texts)
+    return lambda entry: not any(matching.is_excepted(entry, text) for text in unwanted)
+
+
+@declare(LooksAt.EXCEPTION, ("except the type {}", "不含{}类型"))
+def skip_kind(kinds: list[str], search: Search) -> Test:
+    """Except these kinds or extensions."""
+    unwanted = type_test(kinds, [])
+    return lambda entry: not unwanted(entry.name)
+
+
+@declare(LooksAt.TEXT, ("that do not say {}", "内容不含{}"))
+def lacks(texts: list[str], search: Search) -> Test:
+    """These words are not inside the file."""
+    phrases, facts = matching.phrase_pattern(texts), search.facts
+    return lambda e: not matching.has_phrase(e, phrases, "", facts) and bool(facts.text(e, 1).words)

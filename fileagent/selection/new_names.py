@@ -8,8 +8,9 @@ from ..contents.facts import Missing
 from ..workspace.kinds import kind_of
 from ..workspace.names import loose, split_name
 from ..workspace.view import Entry
-from .actions import SetMove
-from .templates import Context, Template
+from .arguments import Values
+from .fields import Context
+from .templates import Template
 
 _SPECIAL = {"{digits}": r"^\d+[ ._)-]*", "{brackets}": r"\s*[(\[（【][^)\]）】]*[)\]）】]"}
 
@@ -18,7 +19,7 @@ _WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f]|['’](?=\w))*")
 
 
 class Renamer:
-    def __init__(self, move: SetMove) -> None:
+    def __init__(self, move: Values) -> None:
         self._move, self.first_number = move, 1
         text = move.rename
         if move.number:
@@ -69,7 +70,7 @@ def _from_example(example: str, template: str) -> tuple[str, int]:
     return stem[: match.start()] + counter + stem[match.end() :], int(match[0])
 
 
-def _filled(pieces: list[tuple[str, str]], stem: str, ext: str, move: SetMove) -> str:
+def _filled(pieces: list[tuple[str, str]], stem: str, ext: str, move: Values) -> str:
     if any(field == "name" for field, _ in pieces):
         # A name that already has this prefix or suffix, with whatever date or number, keeps it.
         # An earlier run may also have edited it, recased it, or numbered it after a clash.

@@ -1,125 +1,123 @@
-"""Carrying out a selection on the workspace."""
+"""One search of the workspace: the walk, and the order in which filters are tried."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from datetime import datetime
+from enum import IntEnum, auto
+from typing import Any
 
 from ..common.errors import ToolError
-from ..common.text import quoted
-from ..contents.duplicates import extra_copies
 from ..contents.facts import Facts, Missing
 from ..workspace.lookup import existing
 from ..workspace.names import natural_order
-from ..workspace.protected import Guard
+from ..workspace.protected import TRASH, Guard
 from ..workspace.view import Entry, Workspace
-from .actions import Selection
-from .amounts import with_digits
-from .filters import fact_tests, name_tests, scope_tests
-
-TRASH = "_Trash"
-# "newest 2 weeks" and "newest 1 per folder" must not be taken for two files and one.
-_NOT_A_COUNT = re.compile(r"%|\b(per|percent|each|every)\b|(hour|day|week|month|year|[kmg]b)s?\b")
+from .arguments import Argument, Arguments, Values
+from .matching import Test
 
 
-@dataclass
-class Selected:
-    folder: Entry
-    files: list[Entry] = field(default_factory=list)  # by name, or in the order picked
-    left: dict[Entry, str] = field(default_factory=dict)  # left alone or unreadable, and why
-    originals: dict[Entry, Entry] = field(default_factory=dict)  # of the duplicates
+class LooksAt(IntEnum):
+    """What a filter needs of a file. The cheapest are tried first."""
+
+    TYPE = auto()
+    EXCEPTION = auto()  # a name or type to leave; it holds for sidecars too
+    NAME = auto()
+    STATUS = auto()
+    TAGS = auto()
+    TEXT = auto()
+    OTHER_FILES = auto()
 
 
-def select(workspace: Workspace, selection: Selection, bound_for: Entry | None = None) -> Selected:
-    """Find the files. `bound_for` is the folder that they will go to, if it exists."""
-    facts, in_scope = Facts(workspace), list(scope_tests(selection))
-    by_name, by_facts = in_scope + list(name_tests(selection)), list(fact_tests(selection, facts))
-    pick, keep = _ranking(selection.pick), _ranking(selection.keep)
-    found = Selected(existing(workspace, selection.path, "folder"))
-    candidates = []
-    for entry, reason in _walk(workspace, found.folder, selection.subfolders):
-        if entry.is_folder or all(test(entry) for test in by_name):
-            if reason:
-                found.left[entry] = reason
-            else:
-                candidates.append(entry)
-    for done, entry in enumerate(candidates, 1):
-        try:
-            if all(test(entry) for test in by_facts):
-                found.files.append(entry)
-        except Missing as missing:
-            found.left[entry] = str(missing)
-        if by_facts:
-            workspace.progress("Reading", done, len(candidates))
-    found.files.sort(key=lambda entry: (natural_order(entry.path), entry.path))
-    if selection.about:
-        from ..contents.meaning import about
+@dataclass(frozen=True, kw_only=True)
+class Filter(Argument):
+    """`function(value, search)` gives a test of one file or, for OTHER_FILES, the files to keep."""
 
-        found.files, doubtful = about(workspace, found.files, selection.about)
-        found.left |= dict.fromkeys(doubtful, f"it is not clearly about {selection.about}")
-    if selection.duplicates:
-        # The original of "a (1).pdf" need not fit the filters on names and dates that it fits.
-        sizes = {entry.size for entry in found.files}
-        rivals = [
-            entry
-            for entry, reason in _walk(workspace, found.folder, selection.subfolders)
-            if not reason and entry.size in sizes and all(test(entry) for test in in_scope)
-        ]
-        found.originals = extra_copies(workspace, rivals, found.left, bound_for)
-        found.files = [entry for entry in found.files if entry in found.originals]
-    if pick:
-        found.files = in_order(found.files, pick[0], selection, facts, found.left)[: pick[1]]
-    if keep:
-        found.files = in_order(found.files, keep[0], selection, facts, found.left)[keep[1] :]
-    return found
+    looks_at: LooksAt
+    function: Callable[[Any, "Search"], Any]
 
 
-def in_order(
-    files: list[Entry], order: str, selection: Selection, facts: Facts, left: dict[Entry, str]
-) -> list[Entry]:
-    """The files, sorted. One that lacks the date asked for has no place, and is noted in `left`."""
-    if order == "name":
-        return files
-    if order in ("largest", "smallest"):
-        return sorted(files, key=lambda entry: entry.size, reverse=order == "largest")
-    if selection.date in ("auto", "modified"):
-        return sorted(files, key=lambda entry: entry.modified, reverse=order == "newest")
-    dates: dict[Entry, datetime] = {}
-    for entry in files:
-        try:
-            dates[entry] = facts.date(entry, selection.date).moment
-        except Missing as missing:
-            left[entry] = str(missing)
-    return sorted(dates, key=dates.__getitem__, reverse=order == "newest")
+class Search:
+    """Finds the files that fit. `destination` is the folder that they will go to, if it exists."""
 
+    def __init__(
+        self, workspace: Workspace, declared: Arguments, given: Values, destination: Entry | None
+    ) -> None:
+        self.workspace, self.given, self.destination = workspace, given, destination
+        self.facts = Facts(workspace)
+        self.files: list[Entry] = []  # by name, or in the order picked
+        self.left: dict[Entry, str] = {}  # left alone or unreadable, and why
+        self.originals: dict[Entry, Entry] = {}  # of the duplicates
+        used = (f for f in declared.values() if isinstance(f, Filter) and getattr(given, f.name))
+        self._filters = sorted(used, key=lambda each: each.looks_at)
+        self.folder = existing(workspace, given.path, "folder")
+        self._run()
 
-def _ranking(text: str) -> tuple[str, int] | None:
-    if not text:
-        return None
-    plain = with_digits(text).replace("biggest", "largest").replace("latest", "newest")
-    order = re.search("largest|smallest|newest|oldest", plain)
-    number = re.fullmatch(r"\D*?(?<!-)(\d{1,9})?\D*", plain)
-    if not order or not number or _NOT_A_COUNT.search(plain):
-        raise ToolError(f'{quoted(text)} is no ranking. Write one like "largest 3" or "newest 1".')
-    return order[0], int(number[1] or 1)
+    def tests(self, first: LooksAt, last: LooksAt) -> list[Test]:
+        return [self._call(each) for each in self._filters if first <= each.looks_at <= last]
 
+    def _call(self, used: Filter) -> Any:
+        value = getattr(self.given, used.name)
+        if isinstance(value, str) and value.isspace():
+            raise ToolError(f"{used.name} is blank. Fill it or leave it out.")
+        return used.function(value, self)
 
-def _walk(workspace: Workspace, start: Entry, deep: bool) -> Iterator[tuple[Entry, str | None]]:
-    """Yield each file, and each folder that is not entered, with any reason to leave it."""
-    guard = Guard(workspace)
-    workspace.children(start)
-    if protected := guard.reason_above(start):
-        yield protected
-        return
-    folders = [start]
-    while folders:
-        folder = folders.pop()
-        in_use = guard.in_use(folder)
-        for entry in workspace.children(folder).values():
-            if not entry.is_folder:
-                yield entry, guard.reason(entry) or in_use.get(entry)
-            elif deep and entry.path != TRASH:
-                if reason := guard.reason(entry):
-                    yield entry, reason
+    def _run(self) -> None:
+        by_name = self.tests(LooksAt.TYPE, LooksAt.NAME)
+        by_facts = self.tests(LooksAt.STATUS, LooksAt.TEXT)
+        for entry, reason in self.walk():
+            if entry.is_folder or not by_name or all(test(entry) for test in by_name):
+                if reason:
+                    self.left[entry] = reason
                 else:
-                    folders.append(entry)
+                    self.files.append(entry)
+        if by_facts:
+            self.files = list(self._passing(by_facts))
+        self.files.sort(key=lambda entry: (natural_order(path := entry.path), path))
+        for each in self._filters:
+            if each.looks_at is LooksAt.OTHER_FILES:
+                self.files = self._call(each)
+
+    def _passing(self, tests: list[Test]) -> Iterator[Entry]:
+        for done, entry in enumerate(self.files, 1):
+            try:
+                if all(test(entry) for test in tests):
+                    yield entry
+            except Missing as missing:
+                self.left[entry] = str(missing)
+            self.workspace.progress("Reading", done, len(self.files))
+
+    def in_order(self, files: list[Entry], order: str) -> list[Entry]:
+        """The files, sorted. One that lacks the date asked for has no place, and is left."""
+        if order == "name":
+            return files
+        if order in ("largest", "smallest"):
+            return sorted(files, key=lambda entry: entry.size, reverse=order == "largest")
+        if self.given.date in ("auto", "modified"):
+            return sorted(files, key=lambda entry: entry.modified, reverse=order == "newest")
+        dates: dict[Entry, datetime] = {}
+        for entry in files:
+            try:
+                dates[entry] = self.facts.date(entry, self.given.date).moment
+            except Missing as missing:
+                self.left[entry] = str(missing)
+        return sorted(dates, key=dates.__getitem__, reverse=order == "newest")
+
+    def walk(self) -> Iterator[tuple[Entry, str | None]]:
+        """Yield each file, and each folder that is not entered, with any reason to leave it."""
+        guard = Guard(self.workspace)
+        self.workspace.children(self.folder)
+        if protected := guard.reason_above(self.folder):
+            yield protected
+            return
+        folders = [self.folder]
+        while folders:
+            folder = folders.pop()
+            in_use = guard.in_use(folder)
+            for entry in self.workspace.children(folder).values():
+                if not entry.is_folder:
+                    yield entry, guard.reason(entry) or in_use.get(entry)
+                elif self.given.subfolders and entry.path != TRASH:
+                    if reason := guard.reason(entry):
+                        yield entry, reason
+                    else:
+                        folders.append(entry)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from ..common.errors import ToolError
 from ..common.text import from_printable, quoted
-from ..selection.search import TRASH
 from ..workspace.kinds import kind_of
-from ..workspace.lookup import existing
+from ..workspace.lookup import existing, means_folder
 from ..workspace.names import split_name
-from ..workspace.placing import FOLLOWS, Wish, free_name, leave, other_stems, place, with_followers
-from ..workspace.protected import UNREADABLE, Guard
+from ..workspace.placing import WantedPlace, free_name, leave, other_stems, place, with_followers
+from ..workspace.plan import FOLLOWS, NO_NOTE
+from ..workspace.protected import TRASH, UNREADABLE, Guard
 from ..workspace.sidecars import Sidecars
 from ..workspace.view import Entry, Workspace
 
@@ -29,17 +29,6 @@ def move_one(workspace: Workspace, source: str, target: str, name: str = "") -> 
         _stage(workspace, entry, parts[:-1], entry.name if same and not recased else parts[-1])
 
 
-def means_folder(workspace: Workspace, entry: Entry, target: str) -> bool:
-    """Whether a target is a folder for the entry to go into, and not its new path."""
-    parts = workspace.jail.split(target)
-    there = workspace.find(parts)
-    if not parts or target.endswith(("/", "\\")):
-        return True
-    if there and there.is_folder and there is not entry:
-        return True
-    return not entry.is_folder and bool(split_name(entry.name)[1]) and not split_name(parts[-1])[1]
-
-
 def rename_one(workspace: Workspace, source: str, name: str) -> None:
     entry = existing(workspace, source)
     here = entry.path.split("/")[:-1]
@@ -56,7 +45,7 @@ def merge(workspace: Workspace, source: str, target: str) -> None:
     if protected := guard.reason_above(folder):
         whole, reason = protected
         raise ToolError(f"{quoted(whole.shown)} is not merged: {reason}. Move it whole instead.")
-    _pour(workspace, guard, folder, parts)
+    _merge_into(workspace, guard, folder, parts)
 
 
 def remove_empty(workspace: Workspace, folder: Entry, guard: Guard) -> None:
@@ -76,9 +65,9 @@ def _deepest_first(workspace: Workspace, folder: Entry, guard: Guard) -> Iterato
     yield folder
 
 
-def _pour(workspace: Workspace, guard: Guard, folder: Entry, parts: list[str]) -> None:
+def _merge_into(workspace: Workspace, guard: Guard, folder: Entry, parts: list[str]) -> None:
     entries = list(workspace.children(folder).values())
-    sidecars, in_use, wishes = Sidecars(entries), guard.in_use(folder), {}
+    sidecars, in_use, places = Sidecars(entries), guard.in_use(folder), {}
     staying = {
         entry: reason
         for entry in entries
@@ -91,16 +80,16 @@ def _pour(workspace: Workspace, guard: Guard, folder: Entry, parts: list[str]) -
             leave(workspace, entry, followers, staying[entry])
         elif entry in sidecars.owner:
             continue
-        elif entry.is_folder and _is_poured(workspace, guard, entry, parts):
-            _pour(workspace, guard, entry, [*parts, entry.name])
+        elif entry.is_folder and _is_merged(workspace, guard, entry, parts):
+            _merge_into(workspace, guard, entry, [*parts, entry.name])
         else:
-            wishes[entry] = Wish(parts, entry.name, followers)
-    place(workspace, wishes)
+            places[entry] = WantedPlace(parts, entry.name, followers)
+    place(workspace, places)
     if workspace.is_empty(folder):
         workspace.remove_folder(folder)
 
 
-def _is_poured(workspace: Workspace, guard: Guard, folder: Entry, parts: list[str]) -> bool:
+def _is_merged(workspace: Workspace, guard: Guard, folder: Entry, parts: list[str]) -> bool:
     """A subfolder moves whole, unless it has a twin to join or holds something that must stay."""
     twin = workspace.find([*parts, folder.name])
     if twin and twin.is_folder and twin is not folder.parent and not guard.reason(twin):
@@ -128,14 +117,15 @@ def _followed(workspace: Workspace, source: str) -> Entry | None:
 
 def _stage(workspace: Workspace, entry: Entry, folder: list[str], name: str) -> None:
     workspace.check_move(entry, folder, name)
-    assert entry.parent
-    sidecars = Sidecars(workspace.children(entry.parent).values())
-    wish = Wish(folder, name, sidecars.followers.get(entry, []))
-    free = free_name(workspace, entry, wish, other_stems(entry, name))
+    sidecars = Sidecars(workspace.children(entry.folder).values())
+    wanted = WantedPlace(folder, name, sidecars.followers.get(entry, []))
+    free = free_name(workspace, entry, wanted, other_stems(entry, name))
     if free != name and folder != [TRASH]:  # nobody minds a name in the trash
-        taken, offer = ("/".join([*folder, choice]) for choice in (name, free))
+        taken, offer = (quoted("/".join([*folder, choice])) for choice in (name, free))
         raise ToolError(
-            f"{quoted(taken)} is taken, and nothing is overwritten. {quoted(offer)} is free."
+            f"{taken} is taken, and nothing is overwritten.",
+            f"{offer} is free.",
+            chinese=f"{taken} 已存在，不会覆盖。可以改用 {offer}。",
         )
-    for member, new in with_followers(entry, free, wish.followers):
-        workspace.move(member, folder, new, "" if member is entry else FOLLOWS)
+    for member, new in with_followers(entry, free, wanted.followers):
+        workspace.move(member, folder, new, NO_NOTE if member is entry else FOLLOWS)

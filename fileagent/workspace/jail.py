@@ -5,12 +5,13 @@ import os
 import re
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from ..common.errors import ToolError, UsageError
-from ..common.places import cache_folder, config_folder, demo_folder, home_folder
+from ..common.places import cache_folder, demo_folder, home_folder
+from ..common.settings import config_file
 from ..common.text import from_printable, quoted
 
 _JUNCTION = 0xA0000003  # Windows' other kind of link
@@ -18,7 +19,7 @@ _JUNCTION = 0xA0000003  # Windows' other kind of link
 
 def has_descriptors() -> bool:
     """Windows cannot open a folder, so there each level is checked by name instead."""
-    return os.sep == "/"  # unlike sys.platform, this follows pyfakefs into its Windows mode
+    return os.sep == "/"
 
 
 def is_link(status: os.stat_result) -> bool:
@@ -66,7 +67,8 @@ class Jail:
             raise UsageError(f"{shown} {cause}. Give the folder to organise with --dir.")
         if self.root == self.root.parent and not self.root.drive:
             raise UsageError(f"{shown} is the whole disk. Give a folder inside it.")
-        own = [Path(os.path.realpath(p)) for p in (home_folder(), cache_folder(), config_folder())]
+        places = home_folder(), cache_folder(), config_file().parent
+        own = [Path(os.path.realpath(place)) for place in places]
         in_demo = self.root.is_relative_to(own[0] / demo_folder().name)
         if not in_demo and any(self.root.is_relative_to(folder) for folder in own):
             raise UsageError(f"{shown} holds fileagent's own records. Give another folder.")
@@ -82,8 +84,8 @@ class Jail:
         names = [name for name in text.split("/") if name not in ("", ".")]
         if ".." in names or re.match(r"/|[A-Za-z]:(/|$)|~([a-z_][\w.-]*)?/|~$", text):
             raise ToolError(
-                f"{quoted(path)} is outside the folder, and nothing outside can be reached. "
-                'Use a path relative to it, such as "docs/a.txt", or "." for the folder itself.'
+                f"{quoted(path)} is outside the folder, and nothing outside can be reached.",
+                'Use a path relative to it, such as "docs/a.txt", or "." for the folder itself.',
             )
         return names
 
@@ -99,16 +101,8 @@ class Jail:
                 parent.close()
         return handle
 
-    @contextmanager
-    def folder(self, path: str) -> Iterator[Handle]:
-        handle = self.open_folder(path)
-        try:
-            yield handle
-        finally:
-            handle.close()
-
     def scan(self, path: str) -> Iterator[tuple[str, os.stat_result]]:
-        with self.folder(path) as handle:
+        with closing(self.open_folder(path)) as handle:
             for name in os.listdir(handle.path if handle.fd is None else handle.fd):
                 try:
                     yield name, handle.status(name)
@@ -121,7 +115,7 @@ class Jail:
         flags = os.O_RDONLY
         for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"):  # a pipe must not hang us
             flags |= getattr(os, flag, 0)
-        with self.folder(folder) as handle:
+        with closing(self.open_folder(folder)) as handle:
             if not stat.S_ISREG(handle.status(name).st_mode):
                 raise OSError(errno.EINVAL, "not a regular file", name)
             return os.fdopen(os.open(handle.at(name), flags, dir_fd=handle.fd), "rb")

@@ -21,17 +21,29 @@ def existing(workspace: Workspace, path: str, noun: str = "file") -> Entry:
     entry = workspace.find(parts)
     if entry and noun == "folder" and not entry.is_folder:
         what = "a link, and links are never followed" if entry.type == "link" else "a file"
-        raise ToolError(f"{quoted(entry.path)} is {what}, not a folder. Give a folder.")
+        raise ToolError(f"{quoted(entry.path)} is {what}, not a folder.", "Give a folder.")
     if entry:
         return entry
     alike = _alike(workspace, parts, noun == "folder")
-    problem = f"No {noun} {quoted(path)} here."
+    advice, suggestion = "List the folder to see what is there.", ""
     if len(alike) == 1:
-        raise ToolError(f"{problem} Did you mean {quoted(alike[0].path)}?")
-    if alike:
+        advice, suggestion = f"Did you mean {quoted(alike[0].path)}?", alike[0].path
+    elif alike:
         choices = ", ".join(quoted(entry.path) for entry in alike[:5])
-        raise ToolError(f"{problem} Several could be meant: {choices}. Give the whole path.")
-    raise ToolError(f"{problem} List the folder to see what is there.")
+        advice = f"Several could be meant: {choices}. Give the whole path."
+    shown = quoted(path)
+    raise ToolError(f"No {noun} {shown} here.", advice, suggestion, f"找不到 {shown}。")
+
+
+def means_folder(workspace: Workspace, entry: Entry, target: str) -> bool:
+    """Whether a target is a folder for the entry to go into, and not its new path."""
+    parts = workspace.jail.split(target)
+    there = workspace.find(parts)
+    if not parts or target.endswith(("/", "\\")):
+        return True
+    if there and there.is_folder and there is not entry:
+        return True
+    return not entry.is_folder and bool(split_name(entry.name)[1]) and not split_name(parts[-1])[1]
 
 
 def nearby(workspace: Workspace) -> Iterator[Entry]:

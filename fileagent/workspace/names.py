@@ -51,20 +51,20 @@ def numbered(stem: str) -> Iterator[str]:
 def check_new_name(name: str) -> None:
     """Refuse a name that the disk would reject or that nobody could type."""
     if not name.strip() or name in (".", ".."):
-        raise ToolError("The new name is empty. Give a name.")
+        raise ToolError("The new name is empty.", "Give a name.")
     if "/" in name or "\0" in name:
         raise ToolError(f"The new name {quoted(name)} is invalid: a name cannot hold / or NUL.")
     try:
         length = len(name) if sys.platform in ("win32", "darwin") else len(os.fsencode(name))
     except UnicodeEncodeError:
-        raise ToolError(f"The new name {quoted(name)} is invalid text. Choose another.") from None
+        raise ToolError(f"The new name {quoted(name)} is invalid text.", "Change it.") from None
     if length > MAX_NAME_BYTES:
-        raise ToolError(f"The new name is too long (over {MAX_NAME_BYTES} bytes). Shorten it.")
+        raise ToolError(f"The new name is too long (over {MAX_NAME_BYTES} bytes).", "Shorten it.")
     if sys.platform == "win32":
         from pathvalidate import is_valid_filename
 
         if not is_valid_filename(name, platform="Windows", max_len=4 * MAX_NAME_BYTES):
-            raise ToolError(f"The new name {quoted(name)} is invalid on Windows. Choose another.")
+            raise ToolError(f"The new name {quoted(name)} is invalid on Windows.", "Change it.")
 
 
 def check_new_characters(name: str, old_name: str = "") -> None:

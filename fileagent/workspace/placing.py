@@ -8,18 +8,20 @@ from typing import NamedTuple
 from ..common.errors import ToolError
 from ..common.text import printable, quoted
 from .names import folded, numbered, split_name
+from .plan import FOLLOWS, NO_NOTE, Note
 from .view import Entry, Workspace
 
-FOLLOWS = "follows its file"
 
-
-class Wish(NamedTuple):
+class WantedPlace(NamedTuple):
     """Where a file should go, if the name is free."""
 
     folder: list[str]
     name: str
     followers: list[Entry]
-    note: str = ""
+    note: Note = NO_NOTE
+
+
+Places = dict[Entry, WantedPlace]
 
 
 def with_followers(entry: Entry, name: str, followers: list[Entry]) -> list[tuple[Entry, str]]:
@@ -36,14 +38,14 @@ def _follower_name(follower: Entry, entry: Entry, name: str) -> str:
     return new + follower.name[next(cuts, len(old)) :]
 
 
-def free_name(workspace: Workspace, entry: Entry, wish: Wish, stems: Iterator[str]) -> str:
-    """The first name, among the wish and `stems`, that is free for the file and its sidecars."""
-    ext = "" if entry.is_folder else split_name(wish.name)[1]
-    for name in chain([wish.name], (stem + ext for stem in stems)):
-        group = with_followers(entry, name, wish.followers)
+def free_name(workspace: Workspace, entry: Entry, wanted: WantedPlace, stems: Iterator[str]) -> str:
+    """The wanted name, or else the first of `stems`, that is free for a file and its sidecars."""
+    ext = "" if entry.is_folder else split_name(wanted.name)[1]
+    for name in chain([wanted.name], (stem + ext for stem in stems)):
+        group = with_followers(entry, name, wanted.followers)
         if len({workspace.key(new) for _, new in group}) < len(group):
-            raise ToolError(f"Two sidecars of {quoted(entry.name)} would share a name. Rename one.")
-        if not any(workspace.check_move(member, wish.folder, new) for member, new in group):
+            raise ToolError(f"Two sidecars of {quoted(entry.name)} would clash.", "Rename one.")
+        if not any(workspace.check_move(member, wanted.folder, new) for member, new in group):
             return name
     raise AssertionError("the stems never run out")
 
@@ -52,31 +54,32 @@ def other_stems(entry: Entry, name: str) -> Iterator[str]:
     return numbered(name if entry.is_folder else split_name(name)[0])
 
 
-def place(workspace: Workspace, wishes: dict[Entry, Wish]) -> None:
-    """Stage every wish. A file whose wish is refused is skipped, with the reason."""
-    waiting = dict(wishes)
+def place(workspace: Workspace, places: Places) -> None:
+    """Stage every move. A file whose place is refused is skipped, with the reason."""
+    waiting = dict(places)
     # Kept per name, so that a thousand "index.html" do not each count up from 2.
     counters: dict[tuple[str, ...], Iterator[str]] = {}
-    for done, first in enumerate(wishes, 1):
-        workspace.progress("Planning", done, len(wishes))
-        if first in waiting and _goes_straight(workspace, first, waiting[first]):
+    for done, first in enumerate(places, 1):
+        workspace.progress("Planning", done, len(places))
+        if first in waiting and _move_directly(workspace, first, waiting[first]):
             del waiting[first]
             continue
         for entry in _holders_first(workspace, first, waiting):
-            wish = waiting.pop(entry)
+            wanted = waiting.pop(entry)
             try:
-                stems = _shared(counters, (*wish.folder, wish.name), other_stems(entry, wish.name))
-                if entry.parent is workspace.find(wish.folder):
-                    stems = chain(_own_number(entry, wish.name), stems)
-                name = free_name(workspace, entry, wish, stems)
-                note = wish.note
-                if name != wish.name:
-                    note = f"renamed: {printable(wish.name)} is taken"
-                for member, new in with_followers(entry, name, wish.followers):
+                key = (*wanted.folder, wanted.name)
+                stems = _shared(counters.setdefault(key, other_stems(entry, wanted.name)))
+                if entry.parent is workspace.find(wanted.folder):
+                    stems = chain(_own_number(entry, wanted.name), stems)
+                name = free_name(workspace, entry, wanted, stems)
+                note = wanted.note
+                if name != wanted.name:
+                    note = Note("clash", f"renamed: {printable(wanted.name)} is taken")
+                for member, new in with_followers(entry, name, wanted.followers):
                     own_note = note if member is entry else FOLLOWS
-                    workspace.move(member, wish.folder, new, own_note)
+                    workspace.move(member, wanted.folder, new, own_note)
             except ToolError as error:
-                leave(workspace, entry, wish.followers, as_reason(error))
+                leave(workspace, entry, wanted.followers, error.reason)
 
 
 def leave(workspace: Workspace, entry: Entry, followers: list[Entry], reason: str) -> None:
@@ -92,49 +95,39 @@ def _own_number(entry: Entry, name: str) -> list[str]:
     return [stem] if re.fullmatch(re.escape(split_name(name)[0]) + r" \(\d+\)", stem) else []
 
 
-def _goes_straight(workspace: Workspace, entry: Entry, wish: Wish) -> bool:
+def _move_directly(workspace: Workspace, entry: Entry, wanted: WantedPlace) -> bool:
     """Stage the common case, a lone file and a free name, without the search for trouble."""
-    if wish.followers:
+    if wanted.followers:
         return False
     try:
-        workspace.move(entry, wish.folder, wish.name, wish.note)
+        workspace.move(entry, wanted.folder, wanted.name, wanted.note)
     except ToolError:
         return False
     return True
 
 
-def as_reason(error: Exception) -> str:
-    """The cause alone, without the advice that follows it."""
-    # A full stop inside quotes, as in "Dr. Who", belongs to a name.
-    cause = re.split(r'\. (?=[^"]*(?:"[^"]*"[^"]*)*$)', str(error))[0].rstrip(".")
-    return cause[0].lower() + cause[1:]
-
-
-def _shared(
-    counters: dict[tuple[str, ...], Iterator[str]], key: tuple[str, ...], stems: Iterator[str]
-) -> Iterator[str]:
-    shared = counters.setdefault(key, stems)
+def _shared(shared: Iterator[str]) -> Iterator[str]:
     while True:  # not `yield from`, which would close the shared iterator with this one
         yield next(shared)
 
 
-def _holders_first(workspace: Workspace, entry: Entry, waiting: dict[Entry, Wish]) -> list[Entry]:
+def _holders_first(workspace: Workspace, entry: Entry, waiting: Places) -> list[Entry]:
     """Order a chain such as 1→2, 2→3 so that each name is freed before it is needed."""
     line: dict[Entry, None] = {}
     holder: Entry | None = entry
     while holder in waiting:
-        assert holder and holder.parent
-        wish = waiting[holder]
+        assert holder
+        wanted = waiting[holder]
         if holder in line:  # a ring: one file steps aside
-            here = holder.parent.path.split("/") if holder.parent.parent else []
-            aside = wish._replace(folder=here, name="moving " + holder.name[-60:])
+            here = holder.folder.parts
+            aside = wanted._replace(folder=here, name="moving " + holder.name[-60:])
             name = free_name(workspace, holder, aside, other_stems(holder, aside.name))
-            for member, new in with_followers(holder, name, wish.followers):
-                workspace.move(member, here, new, "steps aside")
+            for member, new in with_followers(holder, name, wanted.followers):
+                workspace.move(member, here, new, Note("other", "steps aside"))
             break
         line[holder] = None
         try:
-            holder = workspace.check_move(holder, wish.folder, wish.name)
+            holder = workspace.check_move(holder, wanted.folder, wanted.name)
         except ToolError:
             break
     return list(reversed(line))

@@ -1,9 +1,9 @@
-"""A plan: the ordered steps that tools have staged and that nothing has carried out yet."""
+"""A plan is the ordered steps that tools have staged; its outcome is what became of them."""
 
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 MAX_FILES = 2_000_000
 
@@ -20,6 +20,16 @@ class Stamp(NamedTuple):
         return cls(status.st_ino, status.st_size, status.st_mtime_ns)
 
 
+class Note(NamedTuple):
+    """Why a move is as it is. Code goes by the kind, and the review shows the text."""
+
+    kind: Literal["follows", "clash", "date", "other"]
+    text: str
+
+
+NO_NOTE, FOLLOWS = Note("other", ""), Note("follows", "follows its file")
+
+
 class Step(NamedTuple):
     """One change. Paths are relative to the root, as it is once the earlier steps are done.
 
@@ -32,7 +42,17 @@ class Step(NamedTuple):
     target: str
     stamp: Stamp | None = None  # None for a folder that the plan itself makes
     is_folder: bool = False
-    note: str = ""  # for the review: a name forced by a clash, where a date came from
+    note: Note = NO_NOTE
+
+    def stored(self) -> tuple[object, ...]:
+        """The form that journals and staged plans keep."""
+        return *self[:5], self.note.text
+
+    @classmethod
+    def from_stored(cls, fields: list[Any], note_kind: Any = "other") -> "Step":
+        action, source, target, stamp, is_folder, note = fields
+        stamp = Stamp(*stamp) if stamp else None
+        return cls(action, source, target, stamp, is_folder, Note(note_kind, note))
 
     @property
     def text(self) -> str:
@@ -57,3 +77,15 @@ class Plan:
     @property
     def moves(self) -> list[Step]:
         return [step for step in self.steps if step.action == "move"]
+
+
+@dataclass
+class Outcome:
+    id: str  # empty when there was nothing to do, and so no journal
+    done: list[Step] = field(default_factory=list)  # moves, and folders really made or removed
+    skipped: list[Skip] = field(default_factory=list)  # the folder had changed since the plan
+    failed: list[Skip] = field(default_factory=list)  # the system refused
+
+    @property
+    def complete(self) -> bool:
+        return not self.skipped and not self.failed

@@ -10,6 +10,7 @@ from ..common.text import decoded, printable
 from .names import folded
 from .view import Entry, UnreadableFolder, Workspace
 
+TRASH = "_Trash"
 IGNORE_FILE = ".fileagentignore"
 UNREADABLE = "could not read the folder"
 _MAX_IGNORE_BYTES = 1_000_000
@@ -115,17 +116,15 @@ def _ignore_test(workspace: Workspace) -> Callable[[str], bool] | None:
             raise ValueError("it is over 1 MB")
         with workspace.jail.open(entry.origin) as file:
             lines = decoded(file.read()).splitlines()
-        if any("\0" in line for line in lines):
-            raise ValueError("it is not text; save it as UTF-8")
     except (OSError, ValueError) as error:
-        raise ToolError(f"Could not read {IGNORE_FILE} ({error}). Mend or remove it.") from None
+        raise ToolError(f"Could not read {IGNORE_FILE} ({error}).", "Mend or remove it.") from None
     spec = GitIgnoreSpec.from_lines([])
     for number, line in enumerate(lines, 1):
         try:
             spec += GitIgnoreSpec.from_lines(_readings(line, workspace.root))
         except (ValueError, re.error):
             raise ToolError(
-                f"{IGNORE_FILE} line {number} is no valid pattern: {printable(line)}. Mend it."
+                f"{IGNORE_FILE} line {number} is no valid pattern: {printable(line)}.", "Mend it."
             ) from None
     return lambda path: spec.match_file(folded(path))
 

@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from ..common.errors import ToolError, UsageError
 from ..common.text import from_printable, printable
-from ..tools.named_moves import means_folder
-from .placing import as_reason
-from .plan import Plan, Skip, Step
+from .lookup import means_folder
+from .plan import Note, Plan, Skip, Step
 from .view import Workspace
 
 _HELP = """# Change the path after "=>" to send a file elsewhere, or delete its line.
@@ -32,7 +31,7 @@ def restage(plan: Plan, steps: Iterable[Step], workspace: Workspace | None = Non
         try:
             _stage(workspace, step)
         except ToolError as error:
-            refused.append(Skip(step.source or step.target, as_reason(error)))
+            refused.append(Skip(step.source or step.target, error.reason))
     return replace(workspace.plan, skipped=plan.skipped + refused)
 
 
@@ -59,7 +58,7 @@ def _line(step: Step) -> str:
 def _edited(workspace: Workspace, plan: Plan, line: str) -> Step:
     match = re.fullmatch(r"(\d{1,9})\s+(.*)", line)
     if not match or not 1 <= int(match[1]) <= len(plan.steps):
-        raise ToolError("It must start with the number that it had. Put that back.")
+        raise ToolError("It must start with the number that it had.", "Put that back.")
     step = plan.steps[int(match[1]) - 1]
     if match[2] == _line(step).strip():
         return step
@@ -68,12 +67,12 @@ def _edited(workspace: Workspace, plan: Plan, line: str) -> Step:
         raise ToolError('Only the path after "=>" can be changed. Put the rest back.')
     target = match[2].removeprefix(start).strip()
     if not target:
-        raise ToolError("The new path is empty. Give one, or delete the line.")
+        raise ToolError("The new path is empty.", "Give one, or delete the line.")
     parts = workspace.jail.split(target)
     entry = workspace.find(step.source.split("/"))
     if entry and means_folder(workspace, entry, target):
         parts.append(step.source.rpartition("/")[2])
-    return step._replace(target=from_printable("/".join(parts)), note="edited")
+    return step._replace(target=from_printable("/".join(parts)), note=Note("other", "edited"))
 
 
 def _stage(workspace: Workspace, step: Step) -> None:
@@ -82,7 +81,7 @@ def _stage(workspace: Workspace, step: Step) -> None:
         return
     entry = workspace.find(step.source.split("/"))
     if entry is None or (not step.is_folder and entry.stamp != step.stamp):
-        raise ToolError("It is not there as planned. It has changed, or needs an earlier step.")
+        raise ToolError("It is not there as planned.", "It has changed, or needs an earlier step.")
     if step.action == "rmdir":
         workspace.remove_folder(entry)
     else:

@@ -12,7 +12,7 @@ from ..common.errors import ToolError
 from ..common.text import quoted
 from . import names
 from .jail import Jail, is_link
-from .plan import MAX_FILES, Plan, Skip, Stamp, Step
+from .plan import MAX_FILES, NO_NOTE, Note, Plan, Skip, Stamp, Step
 
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
 
@@ -46,6 +46,11 @@ class Entry:
         return self.type == "folder"
 
     @property
+    def folder(self) -> "Entry":
+        """The folder that holds it. The top stands for its own."""
+        return self.parent or self
+
+    @property
     def size(self) -> int:
         return self.stamp.size if self.stamp and not self.is_folder else 0
 
@@ -56,6 +61,10 @@ class Entry:
     @property
     def path(self) -> str:
         return self.parent.path_to(self.name) if self.parent else ""
+
+    @property
+    def parts(self) -> list[str]:
+        return [*self.parent.parts, self.name] if self.parent else []
 
     @property
     def shown(self) -> str:
@@ -74,7 +83,7 @@ class Workspace:
     def __init__(self, root: str | os.PathLike[str], progress: Progress | None = None) -> None:
         self.jail = Jail(root)
         self.progress: Progress = progress or (lambda label, done, total: None)
-        self._folds_case, self._folds_form = _disk_habits(self.jail.root)
+        self._folds_case, self._folds_form = _ignored_differences(self.jail.root)
         self._off_limits = {self.key(path) for path in self.jail.off_limits}
         self.lock = threading.Lock()  # for agents that run tools in threads
         self.clear()
@@ -84,11 +93,19 @@ class Workspace:
         self.top = Entry("", None, "", None)
         self.steps: list[Step] = []
         self.skipped: dict[Entry, str] = {}
-        self.just_skipped: list[Entry] = []  # by the call in progress, perhaps not the first time
+        self.begin_call()
         self._new_folders: list[Entry] = []
         self._spellings: dict[Entry, dict[str, set[str]]] = {}  # by folder, then by loose name
         self._destinations: dict[tuple[str, ...], Entry] = {}  # until a folder moves
         self._entries_read = 0
+
+    def begin_call(self) -> None:
+        self._call_start = len(self.steps)
+        self._call_skipped: dict[Entry, None] = {}  # perhaps not for the first time
+
+    def since_call_began(self) -> tuple[list[Step], list[Skip]]:
+        left = [Skip(e.shown, self.skipped[e]) for e in self._call_skipped if e in self.skipped]
+        return self.steps[self._call_start :], left
 
     @property
     def root(self) -> Path:
@@ -97,7 +114,7 @@ class Workspace:
     @property
     def plan(self) -> Plan:
         skipped = [Skip(entry.shown, reason) for entry, reason in self.skipped.items()]
-        kept = (new for new in self._new_folders if self.find(new.path.split("/")) is new)
+        kept = (new for new in self._new_folders if self.find(new.parts) is new)
         return Plan(self.root, list(self.steps), skipped, [folder.shown for folder in kept])
 
     def key(self, name: str) -> str:
@@ -114,8 +131,8 @@ class Workspace:
                 folder.children = {self.key(entry.name): entry for entry in self._read(folder)}
             except OSError as error:
                 raise UnreadableFolder(
-                    f"Could not read the folder {quoted(folder.shown)}: {error.strerror}. "
-                    "Check its permissions."
+                    f"Could not read the folder {quoted(folder.shown)}: {error.strerror}.",
+                    "Check its permissions.",
                 ) from None
         return folder.children
 
@@ -123,14 +140,18 @@ class Workspace:
         if folder.origin is None:
             return
         if folder.origin.count("/") >= names.MAX_DEPTH:  # paths and walks recurse
-            raise UnreadableFolder(f"{quoted(folder.shown)} lies too deep. Move it up first.")
+            raise UnreadableFolder(f"{quoted(folder.shown)} lies too deep.", "Move it up first.")
         prefix = f"{folder.origin}/" if folder.origin else ""
         for name, status in self.jail.scan(folder.origin):
             self._entries_read += 1
             if self._entries_read > MAX_FILES:
-                raise ToolError(f"A run can cover {MAX_FILES:,} files. Name a smaller folder.")
+                raise ToolError(f"A run can cover {MAX_FILES:,} files.", "Name a smaller folder.")
             if not self._off_limits or self.key(prefix + name) not in self._off_limits:
                 yield Entry(name, folder, prefix + name, status)
+
+    def subfolders(self, folder: Entry) -> list[Entry]:
+        inside = self.children(folder).values()
+        return sorted((e for e in inside if e.is_folder and e.name[0] != "."), key=lambda e: e.name)
 
     def child(self, folder: Entry, name: str) -> Entry | None:
         return self.children(folder).get(self.key(name))
@@ -176,7 +197,7 @@ class Workspace:
         if known := self._destinations.get(tuple(parts)):
             return known, []
         if len(parts) > names.MAX_DEPTH:
-            raise ToolError(f"A path can be {names.MAX_DEPTH} folders deep. Use a shorter one.")
+            raise ToolError(f"A path can be {names.MAX_DEPTH} folders deep.", "Use a shorter one.")
         folder = self.top
         for depth, name in enumerate(parts):
             found = self.lookalike(folder, name)
@@ -189,7 +210,7 @@ class Workspace:
             if not found.is_folder:
                 kind = "a link" if found.type == "link" else "a file"
                 raise ToolError(
-                    f"{quoted(found.path)} is {kind}, not a folder. Choose another destination."
+                    f"{quoted(found.path)} is {kind}, not a folder.", "Choose another destination."
                 )
             folder = found
         self.children(folder)
@@ -208,31 +229,28 @@ class Workspace:
     def check_move(self, entry: Entry, parts: list[str], name: str) -> Entry | None:
         """Refuse a move that can never work; return whatever else holds the name now."""
         if entry is self.top:
-            raise ToolError("The folder itself cannot be moved. Name something inside it.")
+            raise ToolError("The folder itself cannot be moved.", "Name something inside it.")
         folder, missing = self.nearest(parts)
         if name != entry.name:
             names.check_new_name(name)
             names.check_new_characters(name, entry.name)
         if entry.is_folder and folder.is_within(entry):
-            raise ToolError(f"{quoted(entry.path)} cannot go inside itself. Choose another folder.")
+            raise ToolError(f"{quoted(entry.path)} cannot go inside itself.", "Choose another.")
         if self._off_limits:
             self._check_limits(entry.path)
             self._check_limits(folder.path_to("/".join([*missing, name])))
         holder = None if missing else self.child(folder, name)
         return None if holder is entry else holder
 
-    def move(self, entry: Entry, parts: list[str], name: str, note: str = "") -> None:
+    def move(self, entry: Entry, parts: list[str], name: str, note: Note = NO_NOTE) -> None:
         """Stage a move into the folder `parts`, under `name`."""
         if holder := self.check_move(entry, parts, name):
             raise ToolError(f"{quoted(holder.path)} already exists, and is never overwritten.")
         source, folder = entry.path, self._made(parts)
         if folder is entry.parent and name == entry.name:
             return
-        self._detach(entry)
-        entry.parent, entry.name = folder, name
-        self.children(folder)[self.key(name)] = entry
-        if self._spellings:
-            self._note_spelling(folder, self.key(name))
+        self.detach(entry)
+        self.attach(entry, folder, name)
         self.steps.append(Step("move", source, entry.path, entry.stamp, entry.is_folder, note))
 
     def make_folder(self, parts: list[str]) -> None:
@@ -244,29 +262,35 @@ class Workspace:
         if folder is self.top or not folder.is_folder or self.children(folder):
             raise ToolError(f"{quoted(folder.shown)} is not an empty folder, so it stays.")
         self.steps.append(Step("rmdir", folder.path, "", folder.stamp, is_folder=True))
-        self._detach(folder)
+        self.detach(folder)
 
     def skip(self, entry: Entry, reason: str) -> None:
         self.skipped[entry] = reason
-        self.just_skipped.append(entry)
+        self._call_skipped[entry] = None
 
     def _made(self, parts: list[str]) -> Entry:
         folder, missing = self.nearest(parts)
         for name in missing:
-            made = self.children(folder)[self.key(name)] = Entry(name, folder, None, None)
-            self._note_spelling(folder, self.key(name))
-            self._new_folders.append(folder := made)
+            folder = self.attach(Entry(name, None, None, None), folder, name)
+            self._new_folders.append(folder)
         return folder
 
-    def _detach(self, entry: Entry) -> None:
-        assert entry.parent
-        del self.children(entry.parent)[self.key(entry.name)]
+    def attach(self, entry: Entry, folder: Entry, name: str) -> Entry:
+        """Put an entry into the view, with no check and no step."""
+        entry.parent, entry.name, key = folder, name, self.key(name)
+        self.children(folder)[key] = entry
+        if self._spellings:
+            self._note_spelling(folder, key)
+        return entry
+
+    def detach(self, entry: Entry) -> None:
+        del self.children(entry.folder)[self.key(entry.name)]
         self.skipped.pop(entry, None)
         if entry.is_folder:
             self._destinations.clear()
 
 
-def _disk_habits(root: Path) -> tuple[bool, bool]:
+def _ignored_differences(root: Path) -> tuple[bool, bool]:
     """Whether the disk ignores case and Unicode form, found by looking and never by writing."""
     ignores_case = sys.platform in ("win32", "darwin")
     try:

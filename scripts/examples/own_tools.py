@@ -16,7 +16,7 @@ from datetime import datetime
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import quote, unquote
 
-import httpx
+import httpx2
 from langchain_core.tools import BaseTool, ToolException, tool
 
 import fileagent
@@ -82,7 +82,7 @@ def price_tool() -> Iterator[BaseTool]:
         def price(item: str) -> str:
             """Look up the price of one item."""
             url = f"http://127.0.0.1:{server.server_port}/{quote(item, safe='')}"
-            answer = httpx.get(url, trust_env=False)
+            answer = httpx2.get(url, trust_env=False)
             if answer.is_error:  # the hint is what lets the model correct itself
                 raise ToolException(f"There is no item {item!r}. The items are: {answer.text}.")
             return answer.text

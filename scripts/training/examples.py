@@ -22,7 +22,9 @@ from fileagent.agent.models.builtin.prompt import (
 )
 from fileagent.common.errors import ToolError
 from fileagent.selection.amounts import parse_age
-from fileagent.tools.catalog import TOOLS, Call
+from fileagent.tools.catalog import TOOLS
+from fileagent.tools.results import Failure, Said
+from fileagent.tools.tool import Call
 from fileagent.workspace.lookup import named_in
 from fileagent.workspace.view import Workspace
 
@@ -34,7 +36,7 @@ _JOINTS = {
     "en": ", and |, then |. Also, |; |. After that, |. And |. Oh, and |. | and then ",
     "zh": "，然后|；|。另外|，还有，|。顺便|，|。再有就是",
 }
-_COPIED = set(notation.SELECTING + notation.ACTING) - set(notation.FLAGS)
+_COPIED = {key for key, argument in notation.ARGUMENTS.items() if argument.type is not bool}
 _COPIED -= {"type", "skiptype", "ext", "date", "pick", "keep", "order", "case", "pad"}
 _COPIED |= {"file", "as", "merge", "mkdir", "read"}
 
@@ -150,17 +152,19 @@ def _play(
         for call in done.calls:
             try:
                 result = (
-                    TOOLS[call.name].run(workspace, call.arguments) if call.name != "undo" else ""
+                    Said("")
+                    if call.name == "undo"
+                    else TOOLS[call.name].run(workspace, call.arguments)
                 )
             except ToolError as error:
-                result = f"Error: {error}"
+                result = Failure.of(error)
                 if path := suggestion(result):
                     key = "source" if "source" in call.arguments else "path"
                     retries.append(Call(call.name, {**call.arguments, key: path}))
                 elif may_fail:
                     failed = True
                 else:
-                    raise Rejected(result) from None
+                    raise Rejected(str(error)) from None
             done.results.append(result)
         talk.turn.rounds.append(done)
         queue[:0] = [retries] if retries else []
@@ -218,7 +222,7 @@ def _check_grounded(sentences: list[str], calls: list[str]) -> None:
         )
 
     fixed = {"", ".", "_", "-", "_Trash", *TEMPLATE_WORDS, *notation.SPELLED}
-    known = "|".join(TEMPLATE_FIELDS.split())
+    known = "|".join(TEMPLATE_FIELDS)
     for call in calls:
         for key, value in notation.fields_of(call)[1] if call not in notation.ANSWERS else ():
             if key not in _COPIED or copied(value):

@@ -16,7 +16,7 @@ from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from fileagent.agent.models.builtin.weights import base_folder
+from fileagent.agent.models.builtin.weights import BASE
 
 from .examples import Line, examples, read_lines
 from .network import Network
@@ -62,7 +62,7 @@ def main() -> None:
     # A batch per thread: torch's own threads wait for each other at every small operation.
     torch.set_num_threads(1)
     torch.manual_seed(options.seed)
-    base, checkpoint = base_folder(), options.folder / "checkpoint.pt"
+    base, checkpoint = BASE.fetch(), options.folder / "checkpoint.pt"
     network = Network(base)
     weights = list(network.parameters())
     optimizer = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=0, fused=True)

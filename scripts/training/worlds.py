@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from fileagent.agent.models.builtin import notation
-from fileagent.tools.catalog import Call
+from fileagent.tools.tool import Call
 from fileagent.workspace.names import split_name
 
 from .filling import Filler, pick

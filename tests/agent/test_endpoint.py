@@ -5,12 +5,12 @@ import time
 import traceback
 from dataclasses import replace
 from email.utils import formatdate
+from unittest.mock import Mock
 
 import pytest
 from langchain.agents import create_agent
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
-from fileagent.agent.models import connection
 from fileagent.agent.models.endpoint import endpoint_model
 from fileagent.common.errors import ModelError
 from tests.loopback import answers, calls, fails, says, serve
@@ -59,7 +59,7 @@ def failure_of(*replies, **settings):
 def pauses(monkeypatch):
     """Note each pause between retries instead of taking it."""
     taken = []
-    monkeypatch.setattr(connection, "sleep", taken.append)
+    monkeypatch.setattr("openai._base_client.time", Mock(wraps=time, sleep=taken.append))
     return taken
 
 
@@ -183,11 +183,6 @@ def test_broken_arguments_keep_their_place_and_go_back_as_valid_json(broken):
         assert isinstance(json.loads(sent["function"]["arguments"]), dict)
 
 
-def test_empty_null_and_repeated_ids_are_replaced():
-    reply = reply_to(answers({"tool_calls": [call(id=id) for id in ("", None, "call_1") * 2]}))
-    assert [made["id"] for made in reply.tool_calls] == [f"call_{n}" for n in (2, 3, 1, 4, 5, 6)]
-
-
 @pytest.mark.parametrize(
     ("content", "answer"),
     [
@@ -255,19 +250,12 @@ def test_a_missing_key_or_v1_is_named():
         assert "ends in /v1" in failure_at(server.url.removesuffix("/v1"))
 
 
-def test_unusable_settings_are_named_before_any_request():
-    with serve(says("Hi")) as server:
-        assert "BASE_URL is not" in failure_at(server.url.removeprefix("http://"))
-        assert "API_KEY holds" in failure_at(server.url, key=KEY + "\n密")
-    assert server.bodies == []
-
-
-def test_a_dead_endpoint_fails_without_retries(pauses):
+def test_a_dead_endpoint_is_named_after_two_short_pauses(pauses):
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{not_listening.getsockname()[1]}/v1"
         assert f"{url} could not be reached" in failure_at(url)
-    assert pauses == []
+    assert len(pauses) == 2 and sum(pauses) < 2
 
 
 @pytest.mark.parametrize("keep_alive", [False, True])
@@ -280,7 +268,7 @@ def test_retry_after_is_honoured_in_seconds_or_as_a_date(pauses):
     waits = ["7", formatdate(time.time() + 20, usegmt=True)]
     busy = [error(429, "Slow down", {"Retry-After": wait}) for wait in waits]
     assert reply_to(*busy, says("Hi")).content == "Hi"
-    assert pauses == [7, pytest.approx(20, abs=5)]
+    assert pauses == [pytest.approx(7, abs=1), pytest.approx(20, abs=5)]
 
 
 @pytest.mark.parametrize(

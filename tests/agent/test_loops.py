@@ -4,6 +4,7 @@ from pathlib import Path
 
 import langchain.agents  # noqa: F401  (before pyfakefs hides its files)
 import pytest
+from langchain.tools import ToolRuntime, tool
 from langchain_core.messages import AIMessage, ToolMessage
 
 import fileagent
@@ -43,11 +44,13 @@ def play(folder):
             script = [BROKEN_TEXT if line is BROKEN else line for line in script]
         run.model = ScriptedModel(script)
         agent = Agent(run.model, Options(loop, **options), fallback)
-        record, run.messages = stage_task(agent, Workspace(folder.root), "the task")
+        record, transcript = stage_task(agent, Workspace(folder.root), "the task")
+        run.messages = transcript.messages
         asked = [
             call["id"] for m in run.messages if isinstance(m, AIMessage) for call in m.tool_calls
         ]
-        assert [m.tool_call_id for m in run.messages if isinstance(m, ToolMessage)] == asked
+        answered = [m.tool_call_id for m in run.messages if isinstance(m, ToolMessage)]
+        assert sorted(answered) == sorted(asked)
         return record
 
     return run
@@ -140,7 +143,32 @@ def test_step_pauses_before_each_call(folder, loop):
         Workspace(folder.root),
         "look",
     )
-    assert paused == ["list_files()", 'list_files(path=".")']
+    assert [call.text for call in paused] == ["list_files()", 'list_files(path=".")']
+
+
+def test_create_agent_gives_a_tool_its_runtime():
+    @tool
+    def count_messages(runtime: ToolRuntime) -> str:
+        """Count the messages so far."""
+        return f"{len(runtime.state['messages'])} before {runtime.tool_call_id}"
+
+    model = ScriptedModel([("count_messages", {}), "Done."])
+    record = fileagent.ask("count", [count_messages], model=model, loop="create_agent")
+    assert (texts(record, "result"), record.status) == (["2 before call_1_1"], "done")
+
+
+@pytest.mark.parametrize("loop", LOOPS)
+def test_a_result_carries_its_data(play, loop):
+    play(loop, [move_file("a.txt", "archive/"), MOVE], "Done.")
+    failure, staged = (m.artifact for m in play.messages if isinstance(m, ToolMessage))
+    assert (failure.suggestion, staged.per_folder) == ("inbox/a.txt", {"archive": 1})
+
+
+def test_empty_null_and_repeated_ids_are_replaced(play):
+    calls = [{"name": "list_files", "args": {}, "id": id} for id in ("", None, "x", "x", "call_1")]
+    play("oneshot", AIMessage("", tool_calls=calls))
+    ids = [call["id"] for call in play.messages[1].tool_calls]
+    assert ids == ["call_1", "call_2", "x", "call_3", "call_4"]
 
 
 def test_the_handwritten_loop_stays_a_short_text():
@@ -166,7 +194,7 @@ def test_react_reads_an_action_however_it_is_dressed(play, text):
 
 def test_react_asks_again_after_a_malformed_step(play):
     record = play("react", AIMessage("I would move it."), MOVE, AIMessage("Finish[a [b]]"))
-    assert play.model.requests[1][-1].text == text_protocol.REMINDER
+    assert play.model.requests[1][-1].text == text_protocol.ask_for("step").text
     assert (len(record.moves), record.answer) == (1, "a [b]")
 
 
@@ -196,7 +224,7 @@ def test_a_run_that_ends_inside_a_tool_leaves_no_call_open(play, loop, monkeypat
     def offline(*_):
         raise ModelError("no network")
 
-    monkeypatch.setattr("fileagent.tools.catalog.select", offline)
+    monkeypatch.setattr("fileagent.tools.catalog.Search", offline)
     assert "no network" in play(loop, [list_files(), MOVE]).stopped
 
 

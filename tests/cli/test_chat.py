@@ -1,10 +1,10 @@
-import os
 import re
 from pathlib import Path
 
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
 from fileagent.agent import memory
+from fileagent.common.settings import setting
 from tests.folders import call, move_files, named
 
 FILES = named("a.txt", "b.png")
@@ -58,7 +58,7 @@ def id_of(done):
     return re.search(r"--resume (\w+)", done.out)[1]
 
 
-def test_resuming_on_a_remote_model_sends_no_contents_without_leave(cli, model_says, real_folder):
+def test_resuming_on_a_remote_model_sends_no_contents_without_consent(cli, model_says, real_folder):
     model_says(call("read_file", path="a.txt"), "Read.")
     first = cli("chat", "--dir", real_folder.make({"a.txt": "private"}).root, typed=["read"])
     args = "chat", "--resume", id_of(first), "--base-url", "https://llm.example/v1", "--model", "m"
@@ -73,7 +73,7 @@ def test_resuming_takes_no_setting_from_the_folder(cli, model_says, real_folder,
     monkeypatch.setenv("FILEAGENT_THREADS", "")
     monkeypatch.chdir(real_folder.make({".env": "FILEAGENT_THREADS=3"}).root)
     cli("chat", "--resume", id_of(cli("chat", "--dir", ".", typed=["hi"])), typed=[])
-    assert not os.environ.get("FILEAGENT_THREADS")
+    assert not setting("FILEAGENT_THREADS")
 
 
 def test_a_declined_undo_is_told_to_the_model_and_can_be_tried_again(cli, model_says, real_folder):

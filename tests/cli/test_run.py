@@ -12,8 +12,7 @@ from rich.cells import cell_len
 from fileagent.agent.options import LOOPS
 from fileagent.common.errors import ModelError
 from fileagent.common.places import demo_folder
-from fileagent.common.storage import demo_in_use
-from fileagent.jobs.demo import snapshot
+from fileagent.jobs.demo import demo_in_use, snapshot
 from tests.folders import call, list_files, move_file, move_files, named
 from tests.loopback import calls, fails, says, serve
 
@@ -235,7 +234,7 @@ def test_the_key_is_in_no_output_saved_run_or_report(cli, monkeypatch, tmp_path)
     ("flags", "typed", "shared"),
     [((), None, False), ((), ["y"], True), (("--share-contents",), None, True)],
 )
-def test_contents_reach_a_remote_model_only_with_leave(
+def test_contents_reach_a_remote_model_only_with_consent(
     cli, model_says, real_folder, flags, typed, shared
 ):
     model = model_says(
@@ -313,7 +312,7 @@ def test_the_graph_prints_as_mermaid_and_completion_offers_commands(cli, monkeyp
 def test_the_demo_is_never_reset_under_another_run(cli, model_says, monkeypatch, args):
     model_says(MOVE, "ok")
     cli()
-    monkeypatch.setattr("fileagent.common.storage.DEMO_WAIT_SECONDS", 0)
+    monkeypatch.setattr("fileagent.jobs.demo.DEMO_WAIT_SECONDS", 0)
     with demo_in_use():
         done = cli(*args)
     assert (done.status, "Another run is using" in done.err) == (1, True)

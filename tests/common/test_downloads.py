@@ -14,22 +14,26 @@ MODEL = HubModel("us/model", "abc", {"weights": hashlib.sha256(DATA).hexdigest()
 
 @pytest.fixture
 def hub(monkeypatch, tmp_path):
-    """A hub that hangs up after `hub.limit` bytes of each answer."""
+    """A hub that serves `hub.data` under any name, or nothing."""
 
     class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            start = int(self.headers.get("Range", "bytes=0-")[6:-1])
-            server.starts.append(start)
-            self.send_response(206 if start else 200)
-            self.send_header("Content-Length", str(len(DATA) - start))
+        def do_HEAD(self):
+            server.paths.append(self.path)
+            self.send_response(200 if server.data else 404)
+            self.send_header("Content-Length", str(len(server.data)))
+            self.send_header("ETag", hashlib.sha256(server.data).hexdigest())
+            self.send_header("X-Repo-Commit", "a" * 40)
             self.end_headers()
-            self.wfile.write(DATA[start : start + server.limit])
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(server.data)
 
         def log_message(self, *args):
             pass
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.starts, server.limit = [], len(DATA)
+        server.paths, server.data = [], DATA
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("FILEAGENT_CACHE", str(tmp_path))
@@ -37,21 +41,26 @@ def hub(monkeypatch, tmp_path):
         server.shutdown()
 
 
-def test_an_interrupted_download_carries_on_and_later_runs_need_no_network(hub):
-    hub.limit = 20_000
-    with pytest.raises(ModelError, match="carries on"):
-        MODEL.fetch()
-    assert not MODEL.is_cached
+def test_the_pinned_revision_is_fetched_and_later_runs_need_no_network(hub):
     assert (MODEL.fetch() / "weights").read_bytes() == DATA
+    assert set(hub.paths) == {"/us/model/resolve/abc/weights"}
+    hub.paths.clear()
     MODEL.fetch()
-    assert hub.starts == [0, 20_000, 40_000, 60_000, 80_000, 100_000]
+    assert hub.paths == []
 
 
-def test_a_damaged_download_is_never_used(hub):
-    MODEL.folder.mkdir()
-    (MODEL.folder / "weights.partial").write_bytes(b"wrong")
-    with pytest.raises(ModelError, match="damaged"):
+def test_a_model_that_an_earlier_release_fetched_is_not_fetched_again(hub, tmp_path):
+    (tmp_path / "us--model--abc").mkdir()
+    (tmp_path / "us--model--abc" / "weights").write_bytes(DATA)
+    assert (MODEL.fetch(), hub.paths) == (tmp_path / "us--model--abc", [])
+
+
+@pytest.mark.parametrize(("data", "message"), [(b"wrong", "damaged"), (b"", "HF_ENDPOINT")])
+def test_a_failed_download_is_named_and_never_used(hub, data, message):
+    hub.data = data
+    with pytest.raises(ModelError, match=message):
         MODEL.fetch()
+    hub.data = DATA
     assert (MODEL.fetch() / "weights").read_bytes() == DATA
 
 

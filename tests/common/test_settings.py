@@ -1,8 +1,10 @@
+import os
 from pathlib import Path
 
 import pytest
 
 from fileagent.common.errors import UsageError
+from fileagent.common.places import home_folder
 from fileagent.common.settings import config_file, load_settings
 from tests.loopback import calls, says, serve
 
@@ -29,7 +31,7 @@ def test_a_dotenv_in_the_folder_being_organised_is_a_users_file():
     [
         b"\xef\xbb\xbfMODEL=m\r\n",
         b"  export MODEL = 'm'  # mine\n",
-        "model=“m”".encode(),
+        b"model=m",
         "MODEL=m\r\n".encode("utf-16"),
         b"some other program's line\nMODEL=m \n",
     ],
@@ -39,11 +41,29 @@ def test_dotenv_works_as_people_save_it(data):
     assert load_settings()["MODEL"] == "m"
 
 
-@pytest.mark.parametrize("line", ["MODEL: m", 'MODEL="m', "set MODEL=m", 'MODEL="C:\\new\\t.gguf"'])
+@pytest.mark.parametrize(
+    "line", ["MODEL: m", 'MODEL="m', "set MODEL=m", 'MODEL="C:\\new\\t.gguf"', "MODEL=“m”"]
+)
 def test_a_line_that_cannot_be_read_is_named(line):
     Path(".env").write_text(f"# settings\n\n{line}\n")
     with pytest.raises(UsageError, match="line 3"):
         load_settings()
+
+
+def test_settings_reach_the_process_but_never_its_environment(monkeypatch):
+    monkeypatch.delenv("FILEAGENT_HOME")
+    Path(".env").write_text("FILEAGENT_HOME=mine")
+    load_settings()
+    assert (home_folder().name, os.environ.get("FILEAGENT_HOME")) == ("mine", None)
+    load_settings(root=Path())
+    assert home_folder().name != "mine"
+
+
+def test_a_key_that_no_server_could_take_is_named_before_any_request(cli, monkeypatch):
+    monkeypatch.setenv("API_KEY", "sk-1\n密")
+    with serve(says("Hi")) as server:
+        done = cli("--base-url", server.url, "--model", "m")
+    assert (done.status, server.bodies, "API_KEY (from" in done.err) == (2, [], True)
 
 
 def test_a_stray_key_is_ignored_and_a_hosted_name_alone_makes_no_request(monkeypatch):

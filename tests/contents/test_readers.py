@@ -12,7 +12,7 @@ from contextlib import suppress
 from datetime import datetime
 
 import pytest
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from fileagent.contents.readers import (
     Tags,
@@ -133,16 +133,37 @@ def test_word_runs_are_joined_and_deleted_text_is_left_out():
 )
 @pytest.mark.parametrize("words", ["发票", "合同", "hello", "A股 report\n第二行"])
 def test_the_encoding_of_plain_text_is_found(words, encoding):
-    if (words, encoding[:7]) == ("合同", "utf-16-"):
-        words += "\n"  # these four bytes alone are also ASCII
+    if encoding.startswith("utf-16-"):
+        words += " is attached"  # with no mark, only the zeros beside ASCII give it away
     assert text_of(words.encode(encoding), "txt") == Text(words, complete=True)
 
 
 @pytest.mark.parametrize(
-    "words", ["税", "学习", "模式", "联通", "發票號碼 发票", "x" * 9000 + "发票"]
+    ("words", "encoding"),
+    [
+        ("联通", "gbk"),
+        ("發票號碼 发票", "gbk"),
+        ("這是一份保固說明", "big5"),
+        ("請求書を送ります", "shift_jis"),
+        ("Счёт на оплату", "cp1251"),
+        ("x" * 300_000 + "发票", "utf-8"),
+    ],
+    ids=lambda value: value[-9:],
 )
-def test_gbk_is_found_from_very_little(words):
-    assert text_of(words.encode("gbk"), "txt").words == words
+def test_an_encoding_is_found_from_very_little(words, encoding):
+    assert text_of(words.encode(encoding), "txt").words == words
+
+
+def test_a_few_chinese_bytes_in_english_are_unreadable_rather_than_garbled():
+    with pytest.raises(Unreadable, match="encoding is unclear"):
+        text_of(("Please send the signed copy back. " * 5 + "发票").encode("gbk"), "txt")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+@pytest.mark.parametrize("start", ["", "a", "ab"])
+def test_text_cut_inside_a_character_is_still_read(encoding, start):
+    words = start + "请把发票寄到公司。" * 2000
+    assert text_of(words.encode(encoding), "txt", limit=20) == Text(words[:20], complete=False)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
@@ -255,6 +276,37 @@ def test_pictures_written_by_another_program_are_read(ext):
     out = io.BytesIO()
     Image.new("RGB", (16, 16)).save(out, ext, exif=fields.tobytes())
     assert read_tags(out, ext) == Tags(TAKEN, "NIKON D750")
+
+
+XMP = b'<rdf:Description xmp:ModifyDate="2025-01-01" photoshop:DateCreated="2023-12-31T23:59:58Z"/>'
+IPTC = b"\x1c\x02\x37\0\x0820231231\x1c\x02\x3c\0\x0b235958+0800"
+
+
+def saved(kind, **options):
+    out = io.BytesIO()
+    Image.new("RGB", (16, 16)).save(out, kind, **options)
+    return out.getvalue()
+
+
+def test_a_date_that_only_xmp_holds_is_read():
+    text = PngImagePlugin.PngInfo()
+    text.add_itxt("XML:com.adobe.xmp", "<xmp:CreateDate>2023-12-31T23:59:58</xmp:CreateDate>")
+    pictures = [saved(kind, xmp=XMP) for kind in ("jpeg", "webp")]
+    pictures += [saved("png", pnginfo=text), saved("tiff", tiffinfo={700: XMP})]
+    assert [tags_of(data, "jpg").taken for data in pictures] == [TAKEN] * 4
+
+
+def test_a_date_that_only_iptc_holds_is_read_and_exif_comes_first():
+    block = b"Photoshop 3.0\08BIM\4\4\0\0" + len(IPTC).to_bytes(4) + IPTC
+    segment = b"\xff\xd8\xff\xed" + (len(block) + 2).to_bytes(2) + block
+    assert tags_of(segment + samples.jpeg(None, CAMERA)[2:], "jpg") == Tags(TAKEN, CAMERA)
+    assert tags_of(segment + samples.jpeg(datetime(2001, 2, 3))[2:], "jpg").taken.year == 2001
+
+
+def test_a_bigtiff_is_read():
+    fields = {0x010F: "Apple", 0x0110: "iPhone 15", 0x8769: {0x9003: "2023:12:31 23:59:58"}}
+    data = saved("tiff", big_tiff=True, tiffinfo=fields)
+    assert (data[:3], tags_of(data, "tif")) == (b"II+", Tags(TAKEN, CAMERA))
 
 
 def test_raw_formats_that_are_not_tiff_are_read():

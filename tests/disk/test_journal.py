@@ -5,7 +5,7 @@ import pytest
 
 from fileagent.common.errors import FileagentError
 from fileagent.disk.apply import apply
-from fileagent.disk.history import Outcome, history
+from fileagent.disk.history import history
 from fileagent.disk.journal import Journal, journal_path
 from fileagent.disk.undo import undo
 from fileagent.workspace.plan import Skip
@@ -21,7 +21,7 @@ def test_a_stored_version_1_journal_opens():
     shutil.copy(SAMPLE, path)
     [record] = history()
     assert (record.task, record.moved, record.state) == ("整理 inbox", 2, "done")
-    outcome = Outcome.of(Journal.load(record.id))
+    outcome = Journal.load(record.id).outcome
     assert [step[:3] for step in outcome.done] == [
         ("mkdir", "", "docs"),
         ("move", "inbox/a.txt", "docs/a.txt"),

@@ -48,7 +48,7 @@ def test_a_client_only_stages_and_the_user_applies(cli, real_folder):
     assert "Nothing is staged" in cli("apply", "--dir", root, "--yes").err
 
 
-def test_with_leave_a_client_applies_and_undoes(real_folder):
+def test_when_allowed_a_client_applies_and_undoes(real_folder):
     root, flags = real_folder.make(named("a.pdf")).root, ["--allow-apply"]
     talk(root, move_files(to="Papers"), call("apply_plan"), flags=flags)
     assert set(real_folder.read()) == {"Papers/a.pdf"}

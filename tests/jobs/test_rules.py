@@ -7,7 +7,7 @@ from fileagent.common.errors import FileagentError, UsageError
 from fileagent.disk.undo import undo
 from fileagent.jobs.rules import Rule, load_rule, rule_path, save_rule
 from fileagent.jobs.watch import Watcher
-from fileagent.tools.catalog import Call
+from fileagent.tools.tool import Call
 from fileagent.workspace.view import Workspace
 from tests.folders import list_files, move_file, move_files, named
 

@@ -43,7 +43,9 @@ def test_a_version_1_conversation_opens():
 def test_a_version_1_staged_plan_opens():
     stored("staged-v1.json", staged_path(Path("/data")))
     plan = load_staged(Path("/data"))
-    assert plan.steps == [("move", "a.txt", "文档/a.txt", Stamp(7, 1, 9), False, "")]
+    assert [step.stored() for step in plan.steps] == [
+        ("move", "a.txt", "文档/a.txt", Stamp(7, 1, 9), False, "")
+    ]
     assert plan.skipped[0].path == ".b.txt"
 
 

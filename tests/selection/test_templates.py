@@ -111,7 +111,7 @@ def test_a_picture_is_dated_by_capture_then_name_then_change_and_the_plan_says_w
         }
     )
     folder.date("c.jpg", "2015-06-01").stage(move_files(to="{year}"))
-    notes = [(step.target[:4], step.note) for step in folder.plan.steps]
+    notes = [(step.target[:4], step.note.text) for step in folder.plan.steps]
     assert notes == [
         ("2005", "date taken"),
         ("2011", "date in the name"),

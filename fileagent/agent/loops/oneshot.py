@@ -13,7 +13,7 @@ from ..instructions import ONE_ROUND, extended
 def run(
     model: BaseChatModel, tools: Sequence[BaseTool], history: Sequence[BaseMessage]
 ) -> Iterator[BaseMessage]:
-    reply = model.bind_tools(tools).invoke(extended(history, ONE_ROUND))
+    reply = model.bind_tools(tools).invoke(extended(history, ONE_ROUND, one_round=True))
     yield reply
     for call in reply.tool_calls:
         yield run_tool(tools, call)

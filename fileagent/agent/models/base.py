@@ -10,6 +10,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.runnables import Runnable
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
+Stop = list[str] | None
 ToolSchemas = list[dict[str, Any]]
 
 
@@ -17,21 +18,16 @@ class ToolCallingModel(BaseChatModel):
     """A chat model that needs only `reply`."""
 
     @abstractmethod
-    def reply(
-        self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]
-    ) -> AIMessage: ...
+    def reply(self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]) -> AIMessage:
+        """The model's next message."""
 
     def bind_tools(self, tools: Sequence[Any], **_: Any) -> Runnable[LanguageModelInput, AIMessage]:
         return self.bind(tools=[convert_to_openai_tool(tool) for tool in tools])
 
     def _generate(
-        self,
-        messages: list[BaseMessage],
-        stop: list[str] | None = None,
-        run_manager: Any = None,
-        **options: Any,
+        self, messages: list[BaseMessage], stop: Stop = None, run_manager: Any = None, **kwargs: Any
     ) -> ChatResult:
-        message = self.reply(messages, options.get("tools", []), stop or [])
+        message = self.reply(messages, kwargs.get("tools", []), stop or [])
         return ChatResult(generations=[ChatGeneration(message=message)])
 
     @property

@@ -2,7 +2,6 @@
 
 from langchain_core.language_models import BaseChatModel
 
-from ...common.errors import ModelError, UsageError
 from ...common.settings import Settings
 
 
@@ -20,14 +19,11 @@ def load_model(settings: Settings, name: str, parallel_calls: bool = True) -> Ba
         return GgufModel(path=path, name=path.name)
     from .endpoint import endpoint_model
 
-    try:
-        return endpoint_model(
-            settings["BASE_URL"],
-            name,
-            settings["API_KEY"],
-            extra_body=settings.extra_body,
-            parallel_calls=parallel_calls,
-            timeout=settings.timeout,
-        )
-    except ModelError as error:  # nothing has been sent yet, so the fault is in a setting
-        raise UsageError(str(error)) from None
+    return endpoint_model(
+        settings.base_url,
+        name,
+        settings.api_key,
+        extra_body=settings.extra_body,
+        parallel_calls=parallel_calls,
+        timeout=settings.timeout,
+    )

@@ -1,17 +1,14 @@
-"""Post one request to an endpoint: one timeout, one layer of retries, one line for a failure."""
+"""Post one request through the openai client, which retries, and put a failure into one line."""
 
 import html
 import json
-import math
 import re
 from base64 import b64encode
-from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
-from functools import cache
-from time import monotonic, sleep, time
-from typing import Any
+from time import monotonic
+from typing import Any, NamedTuple
 
-import httpx
+import httpx2
+import openai
 
 from ...common.errors import ModelError
 from ...common.settings import is_this_machine
@@ -20,12 +17,9 @@ from .secrecy import Secrets
 from .wire import parsed
 
 CONNECT_SECONDS = 4
-RETRY_PAUSES = (0.5, 1.5)  # seconds, for a server that names no time itself
-LONGEST_PAUSE = 30
 
 _PATH = "/chat/completions"
 _MARKUP = re.compile(r"<(script|style)\b.*?</\1>|<[^<>]*>", re.DOTALL | re.IGNORECASE)
-_certificates = cache(httpx.create_ssl_context)  # slow to load, so load them once
 
 
 class RequestRefused(ModelError):
@@ -34,10 +28,9 @@ class RequestRefused(ModelError):
     reason = ""
 
 
-@dataclass(frozen=True)
-class _Answer:
+class _Answer(NamedTuple):
     status: int
-    headers: httpx.Headers
+    headers: httpx2.Headers
     body: Any  # JSON, or else the text
 
 
@@ -45,71 +38,71 @@ class Connection:
     """Holds the address and the key, and sends nothing that it was not given."""
 
     def __init__(self, base_url: str, api_key: str, timeout: float) -> None:
-        url, api_key = _checked_url(base_url), api_key.strip()
-        if not (api_key.isascii() and api_key.isprintable()):
-            raise ModelError("API_KEY holds a character that no key has. Copy it again.")
+        url = httpx2.URL(base_url)
         login = b64encode(f"{url.username}:{url.password}".encode()).decode()
-        self._headers = {"Content-Type": "application/json"}
-        if url.userinfo or api_key:
-            self._headers["Authorization"] = (
-                f"Basic {login}" if url.userinfo else f"Bearer {api_key}"
-            )
+        self._login = f"Basic {login}" if url.userinfo else api_key and f"Bearer {api_key}"
         self.secrets = Secrets(api_key, url.password, login if url.userinfo else "")
 
         path = url.path.rstrip("/").removesuffix(_PATH)
         self.address = f"{url.scheme}://{url.netloc.decode()}{path}"  # safe to show
-        self._url = url.copy_with(userinfo=b"", path=path + _PATH)
-        self._timeout = timeout
+        self._timeout, self._query = timeout, dict(url.params)
+        self._is_local = is_this_machine(url.host)
 
     def complete(self, request: dict[str, Any]) -> dict[str, Any]:
         """Return a completion that has choices, or raise ModelError."""
-        answer = self._post_with_retries(json.dumps(request).encode())
+        answer = self._post(json.dumps(request).encode())
         match answer.body:
             case {"choices": [{"message": dict()} as choice, *_]} if answer.status == 200:
                 if not (answer.body.get("error") or choice.get("error")):
                     return dict(answer.body)
         raise self._failure(answer)
 
-    def _post_with_retries(self, body: bytes) -> _Answer:
-        for usual_pause in RETRY_PAUSES:
-            answer = self._post(body)
-            pause = _retry_after(answer) or usual_pause
-            may_pass = answer.status in (408, 429) or answer.status >= 500
-            if not may_pass or pause > LONGEST_PAUSE:
-                return answer
-            sleep(pause)
-        return self._post(body)
-
     def _post(self, body: bytes) -> _Answer:
         try:
-            return self._exchange(body)
-        except (httpx.ReadTimeout, httpx.WriteTimeout):
-            problem = f"gave no answer in {self._timeout:g} s. Try again, or use a faster MODEL."
+            with self._client() as client:
+                response = client.post(_PATH, cast_to=httpx2.Response, content=body, stream=True)
+                return self._read(response)
+        except openai.APIStatusError as error:
+            return _Answer(error.status_code, error.response.headers, parsed(error.response.text))
         # The last three come from unusable proxy or certificate settings.
-        except (httpx.HTTPError, ImportError, OSError, ValueError) as error:
+        except (openai.OpenAIError, httpx2.HTTPError, ImportError, OSError, ValueError) as error:
+            cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else error
+        problem = f"gave no answer in {self._timeout:g} s. Try again, or use a faster MODEL."
+        if not isinstance(cause, httpx2.ReadTimeout | httpx2.WriteTimeout):
             problem = (
-                f"could not be reached: {self._one_line(str(error) or type(error).__name__)}. "
+                f"could not be reached: {self._one_line(str(cause) or type(cause).__name__)}. "
                 "Check BASE_URL, your network or proxy, and that the server is running."
             )
         # Raised out here, so that not even a traceback shows the first error's text.
         raise ModelError(f"{self.address} {problem}")
 
-    def _exchange(self, body: bytes) -> _Answer:
-        deadline = monotonic() + self._timeout
-        timeout = httpx.Timeout(self._timeout, connect=min(self._timeout, CONNECT_SECONDS))
-        # Naming a transport turns HTTP_PROXY off: what is meant for this machine stays on it.
-        local = is_this_machine(self._url.host)
-        direct = httpx.HTTPTransport(verify=_certificates()) if local else None
-        with (
-            httpx.Client(timeout=timeout, verify=_certificates(), transport=direct) as client,
-            client.stream("POST", self._url, content=body, headers=self._headers) as response,
-        ):
-            # Read in pieces: a server that sends blank lines while busy never trips the timeout.
-            received = bytearray()
-            for piece in response.iter_bytes():
-                received += piece
-                if monotonic() > deadline:
-                    raise httpx.ReadTimeout("past the deadline")
+    def _client(self) -> openai.OpenAI:
+        return openai.OpenAI(
+            base_url=self.address,
+            api_key="unused",
+            default_query=self._query,
+            timeout=httpx2.Timeout(self._timeout, connect=min(self._timeout, CONNECT_SECONDS)),
+            http_client=httpx2.Client(
+                # Naming a transport turns HTTP_PROXY off: what is for this machine stays on it.
+                transport=httpx2.HTTPTransport() if self._is_local else None,
+                event_hooks={"request": [self._keep_own_headers]},
+            ),
+        )
+
+    def _keep_own_headers(self, request: httpx2.Request) -> None:
+        """The client adds what OPENAI_* variables hold, which is not meant for this endpoint."""
+        for name in set(request.headers) - {"host", "accept", "content-length", "user-agent"}:
+            del request.headers[name]
+        request.headers["Content-Type"] = "application/json"
+        request.headers.update({"Authorization": self._login} if self._login else {})
+
+    def _read(self, response: httpx2.Response) -> _Answer:
+        # In pieces: a server that sends blank lines while busy never trips the timeout.
+        deadline, received = monotonic() + self._timeout, bytearray()
+        for piece in response.iter_bytes():
+            received += piece
+            if monotonic() > deadline:
+                raise httpx2.ReadTimeout("past the deadline")
         text = received.decode("utf-8-sig", "replace")
         return _Answer(response.status_code, response.headers, parsed(text))
 
@@ -126,7 +119,7 @@ class Connection:
 
     def _next_step(self, answer: _Answer) -> str:
         match answer.status:
-            case 401 | 403 if "Authorization" not in self._headers:
+            case 401 | 403 if not self._login:
                 return "Set API_KEY."
             case 401 | 403:
                 return "Check that API_KEY is for this endpoint and may use this MODEL."
@@ -136,8 +129,8 @@ class Connection:
                 return "Check MODEL, and BASE_URL: it usually ends in /v1."
             case 402:
                 return "Check your balance with the provider."
-            case 429 if seconds := _retry_after(answer):
-                return f"Try again in {math.ceil(seconds)} s, or check your quota."
+            case 429 if (seconds := answer.headers.get("Retry-After", "")).isdecimal():
+                return f"Try again in {seconds} s, or check your quota."
             case 429:
                 return "Try again later, or check your quota."
             case status if 300 <= status < 400:  # not followed: file names would go along
@@ -151,28 +144,6 @@ class Connection:
         # Hide first: half a key would no longer be recognised.
         words = self.secrets.hide(text).split()
         return shortened(printable(" ".join(words)), 400).rstrip(".。")
-
-
-def _checked_url(base_url: str) -> httpx.URL:
-    try:
-        url = httpx.URL(base_url.strip())
-        if url.scheme in ("http", "https") and url.host and (url.port or 0) < 2**16:
-            return url
-    except (httpx.InvalidURL, ValueError):
-        pass
-    # The value is not shown: there is no telling which part of it is a password.
-    raise ModelError("BASE_URL is not a web address. Write it like http://localhost:8080/v1.")
-
-
-def _retry_after(answer: _Answer) -> float:
-    """Read Retry-After, which holds seconds or a date. Zero if it holds neither."""
-    value = answer.headers.get("Retry-After", "")
-    if re.fullmatch(r"\d{1,9}(\.\d+)?", value):
-        return float(value)
-    try:
-        return max(0.0, parsedate_to_datetime(value).timestamp() - time())
-    except (ValueError, OverflowError):
-        return 0.0
 
 
 def _explanation(body: Any) -> str:

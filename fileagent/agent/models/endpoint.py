@@ -4,18 +4,18 @@ import json
 import re
 from typing import Any
 
-from langchain_core.callbacks import AsyncCallbackManagerForLLMRun, CallbackManagerForLLMRun
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_openai import ChatOpenAI
 from pydantic import Field, PrivateAttr, SecretStr
 
+from .base import Stop
 from .connection import Connection, RequestRefused
 from .wire import reply_from, restore_echoes
 
 # Sent until the endpoint refuses them, as reasoning models do.
-_DISPENSABLE = ("temperature", "stop")
+_OPTIONAL_FIELDS = ("temperature", "stop")
 
 
 def endpoint_model(
@@ -54,43 +54,29 @@ class EndpointModel(ChatOpenAI):
     parallel_calls: bool = True
     _refused: set[str] = PrivateAttr(default_factory=set)
 
+    _agenerate = BaseChatModel._agenerate  # runs _generate in a thread: one path to the endpoint
+
     def _generate(
-        self,
-        messages: list[BaseMessage],
-        stop: list[str] | None = None,
-        run_manager: CallbackManagerForLLMRun | None = None,
-        **kwargs: Any,
+        self, messages: list[BaseMessage], stop: Stop = None, run_manager: Any = None, **kwargs: Any
     ) -> ChatResult:
         request = self._request(messages, stop, **kwargs)
         tool_names = [tool["function"]["name"] for tool in request.get("tools", [])]
         reply = reply_from(self._complete(request), tool_names)
         if stop and "stop" in self._refused:  # the server wrote on, so stop for it
             reply.content = re.split("|".join(map(re.escape, stop)), reply.text)[0].rstrip()
-        return ChatResult(generations=[ChatGeneration(message=self._discreet(reply, request))])
-
-    async def _agenerate(
-        self,
-        messages: list[BaseMessage],
-        stop: list[str] | None = None,
-        run_manager: AsyncCallbackManagerForLLMRun | None = None,
-        **kwargs: Any,
-    ) -> ChatResult:
-        """Run `_generate` in a thread, so that there is one path to the endpoint."""
-        return await BaseChatModel._agenerate(self, messages, stop, run_manager, **kwargs)
+        reply = self._without_secrets(reply, request)
+        return ChatResult(generations=[ChatGeneration(message=reply)])
 
     def request_text(self, messages: list[BaseMessage], tools: list[Any], stop: list[str]) -> str:
         body = self._body(self._request(messages, stop, tools=tools))
-        return json.dumps(
-            self.connection.secrets.hide_within(body, ""), ensure_ascii=False, indent=1
-        )
+        shown = self.connection.secrets.hide_within(body, "")
+        return json.dumps(shown, ensure_ascii=False, indent=1)
 
     def _body(self, request: dict[str, Any]) -> dict[str, Any]:
         fields = {name: value for name, value in request.items() if name not in self._refused}
         return {**fields, **(self.extra_body or {}), "stream": False}
 
-    def _request(
-        self, messages: list[BaseMessage], stop: list[str] | None, **kwargs: Any
-    ) -> dict[str, Any]:
+    def _request(self, messages: list[BaseMessage], stop: Stop, **kwargs: Any) -> dict[str, Any]:
         request = self._get_request_payload(messages, stop=stop or None, **kwargs)
         request.pop("extra_body", None)
         for message, outgoing in zip(messages, request["messages"], strict=True):
@@ -110,17 +96,15 @@ class EndpointModel(ChatOpenAI):
                 return self.connection.complete(self._body(request))
             except RequestRefused as refusal:
                 words = re.findall("[a-z]+", refusal.reason.lower())
-                blamed = {name for name in _DISPENSABLE if name in request and name in words}
+                blamed = {name for name in _OPTIONAL_FIELDS if name in request and name in words}
                 blamed -= self._refused
                 if not blamed:
                     raise
                 self._refused |= blamed
 
-    def _discreet(self, reply: AIMessage, request: dict[str, Any]) -> AIMessage:
+    def _without_secrets(self, reply: AIMessage, request: dict[str, Any]) -> AIMessage:
         """Copy the reply without the key, which would else be printed and saved with it."""
         asked = json.dumps(request, ensure_ascii=False)
         from_server = ("content", "tool_calls", "additional_kwargs", "response_metadata")
         hide = self.connection.secrets.hide_within
-        return reply.model_copy(
-            update={field: hide(getattr(reply, field), asked) for field in from_server}
-        )
+        return reply.model_copy(update={f: hide(getattr(reply, f), asked) for f in from_server})

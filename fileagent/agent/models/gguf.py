@@ -6,29 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
-from pydantic import PrivateAttr
 
 from ...common.downloads import HubModel
 from ...common.errors import UsageError
 from ...common.text import quoted
-from .base import ToolCallingModel, ToolSchemas
-from .llama import Llama
+from .base import ToolSchemas
+from .llama import LocalModel
 from .wire import reply_from
 
-CONTEXT_TOKENS, REPLY_TOKENS = 8192, 2048
+REPLY_TOKENS = 2048
 
 
-class GgufModel(ToolCallingModel):
-    path: Path
-    _llama: Llama = PrivateAttr()
-
-    def model_post_init(self, context: Any) -> None:
-        """Load now, so that no loop's time includes it."""
-        super().model_post_init(context)
-        self._llama = Llama(self.path, CONTEXT_TOKENS, chat_template=True)
+class GgufModel(LocalModel):
+    context_tokens: int = 8192
+    uses_chat_template: bool = True
 
     def reply(self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]) -> AIMessage:
-        completion = self._llama.chat(_request(messages, tools, stop))
+        completion = self.chat(_request(messages, tools, stop))
         return reply_from(completion, [tool["function"]["name"] for tool in tools])
 
     def request_text(self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]) -> str:
@@ -37,10 +31,8 @@ class GgufModel(ToolCallingModel):
 
 def _request(messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]) -> dict[str, Any]:
     request = {"messages": convert_to_openai_messages(messages), "tools": tools, "stop": stop}
-    return {key: value for key, value in request.items() if value} | {
-        "temperature": 0,
-        "max_tokens": REPLY_TOKENS,
-    }
+    given = {key: value for key, value in request.items() if value}
+    return given | {"temperature": 0, "max_tokens": REPLY_TOKENS}
 
 
 def gguf_path(model: str) -> Path:

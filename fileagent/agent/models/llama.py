@@ -5,23 +5,35 @@ import secrets
 from pathlib import Path
 from typing import Any
 
+from pydantic import PrivateAttr
+
 from ...common.errors import ModelError
+from ...common.settings import setting
+from .base import ToolCallingModel
 
 _MAX_THREADS = 8  # a small model gains nothing from more
 
 
-class Llama:
-    def __init__(self, path: Path, context: int, chat_template: bool) -> None:
+class LocalModel(ToolCallingModel):
+    """A model file in llama.cpp. It loads at once, so that no loop's time includes that."""
+
+    path: Path
+    context_tokens: int
+    uses_chat_template: bool
+    _server: Any = PrivateAttr()
+
+    def model_post_init(self, context: Any) -> None:
         import xllamacpp
 
+        super().model_post_init(context)
         params = xllamacpp.CommonParams()
-        params.model.path = str(path)
-        params.n_ctx, params.n_parallel, params.cache_ram_mib = context, 1, 0
+        params.model.path = str(self.path)
+        params.n_ctx, params.n_parallel, params.cache_ram_mib = self.context_tokens, 1, 0
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
         params.warmup = params.fit_params = False
         params.verbosity = -1
-        params.use_jinja = chat_template
-        if not chat_template:
+        params.use_jinja = self.uses_chat_template
+        if not self.uses_chat_template:
             params.chat_template = "chatml"  # never used, and quicker to set up than the model's
         # The library also listens on a loopback port. We call it directly, so lock that door.
         params.ui, params.n_threads_http = False, 1
@@ -30,7 +42,7 @@ class Llama:
             self._server = xllamacpp.Server(params)
         except RuntimeError as error:
             raise ModelError(
-                f"Could not load {path} ({error}). It may be damaged, or too large for the "
+                f"Could not load {self.path} ({error}). It may be damaged, or too large for the "
                 "memory: delete it and fetch it again, or choose a smaller model."
             ) from None
 
@@ -52,9 +64,8 @@ def _checked(handle: Any, request: dict[str, Any]) -> dict[str, Any]:
 
 
 def _threads() -> int:
-    if chosen := os.environ.get("FILEAGENT_THREADS", "").strip():
+    if chosen := setting("FILEAGENT_THREADS"):
         return max(int(chosen), 1) if chosen.isdecimal() else 1
-    cores = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
+    has_affinity = hasattr(os, "sched_getaffinity")
+    cores = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
     return min(cores if cores <= 4 else max(cores // 2, 4), _MAX_THREADS)

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from ...common.errors import ModelError
 from .. import text_protocol as protocol
+from ..instructions import briefing
 from .base import ToolCallingModel, ToolSchemas
 
 Call = tuple[str, dict[str, Any]]
@@ -31,7 +32,7 @@ class ScriptedModel(ToolCallingModel):
     def reply(self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]) -> AIMessage:
         self.requests.append(list(messages))
         step, script = len(self.requests), self.script
-        if protocol.is_asked_for(messages):
+        if "text_tools" in briefing(messages):
             script = [text for line in script for text in _in_text_form(line)]
         if step > len(script):
             raise ModelError(f"The script has no reply number {step}. Add one.")

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
@@ -41,11 +42,10 @@ class SupervisedModel(ToolCallingModel):
             trouble = str(error)
         if trouble and self.fallback:
             first, self.model, self.fallback = self.model, self.fallback(), None
-            self._say(
-                "notice", f"{label_of(self.model)} takes over from {label_of(first)}: {trouble}"
-            )
+            change = f"{label_of(self.model)} takes over from {label_of(first)}"
+            self._say("notice", f"{change}: {trouble}")
             reply = self._whole_reply(messages, tools, stop)
-        return _with_sound_calls(reply, messages)
+        return _with_valid_calls(reply, messages)
 
     def _whole_reply(
         self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]
@@ -62,6 +62,9 @@ class SupervisedModel(ToolCallingModel):
                 raise
             except Exception as error:  # a model that is not ours may raise anything
                 raise ModelError(f"{type(error).__name__}: {error}") from error
+            for request in reply.response_metadata.get("more_requests", ()):
+                self.calls += 1  # it decoded again before it answered
+                self._say("request", request)
             if reply.usage_metadata:
                 self.input_tokens += reply.usage_metadata["input_tokens"]
                 self.output_tokens += reply.usage_metadata["output_tokens"]
@@ -97,19 +100,18 @@ def _sendable(message: BaseMessage) -> BaseMessage:
     return message.model_copy(update={"tool_calls": calls})
 
 
-def _with_sound_calls(reply: AIMessage, history: list[BaseMessage]) -> AIMessage:
+def _with_valid_calls(reply: AIMessage, history: list[BaseMessage]) -> AIMessage:
     """Give every call an id of its own, and keep broken calls, which need an answer too."""
     taken = {call["id"] for m in history if isinstance(m, AIMessage) for call in m.tool_calls}
-    broken = [{**call, "args": {BROKEN: call["args"]}} for call in reply.invalid_tool_calls]
-    calls = []
-    given: list[Any] = [*reply.tool_calls, *broken]
-    for call in given:
-        call_id, number = call["id"], len(taken)
-        while not call_id or call_id in taken:
-            call_id, number = f"call_{number + 1}", number + 1
-        taken.add(call_id)
-        calls.append(
-            {"name": call["name"] or "", "args": call["args"], "id": call_id, "type": "tool_call"}
-        )
+    broken = [
+        {"name": call["name"] or "", "args": {BROKEN: call["args"]}, "id": call["id"]}
+        for call in reply.invalid_tool_calls
+    ]
+    calls: list[Any] = [{**call, "type": "tool_call"} for call in (*reply.tool_calls, *broken)]
+    spare_ids = (f"call_{number}" for number in count(len(taken) + 1))
+    for call in calls:
+        while not call["id"] or call["id"] in taken:
+            call["id"] = next(spare_ids)
+        taken.add(call["id"])
     # LangGraph replaces a message whose id it has seen, and some servers repeat theirs.
     return reply.model_copy(update={"tool_calls": calls, "invalid_tool_calls": [], "id": None})

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Collection
-from itertools import count
 from typing import Any
 
 from langchain_core.messages import AIMessage, ToolCall, UsageMetadata
@@ -44,7 +43,7 @@ def reply_from(completion: dict[str, Any], tool_names: Collection[str]) -> AIMes
         kept["call_fields"] = call_fields
     return AIMessage(
         text.strip(),
-        tool_calls=list(map(_tool_call, raw_calls, _distinct_ids(raw_calls))),
+        tool_calls=list(map(_tool_call, raw_calls)),
         additional_kwargs=kept,
         usage_metadata=_usage(completion),
         response_metadata={"finish_reason": finish_reason},
@@ -103,17 +102,8 @@ def _calls_left_as_text(
     return [{"function": function} for function in functions]
 
 
-def _distinct_ids(raw_calls: list[dict[str, Any]]) -> list[str]:
-    """Keep each id that tells its call apart, and number the others."""
-    given = [str(call.get("id") or "").strip() for call in raw_calls]
-    spare = (f"call_{number}" for number in count(1) if f"call_{number}" not in given)
-    return [
-        call_id if call_id and call_id not in given[:position] else next(spare)
-        for position, call_id in enumerate(given)
-    ]
-
-
-def _tool_call(raw_call: dict[str, Any], call_id: str) -> ToolCall:
+def _tool_call(raw_call: dict[str, Any]) -> ToolCall:
+    call_id = str(raw_call.get("id") or "").strip()  # supervised.py mends empty and repeated ones
     function = raw_call["function"] if isinstance(raw_call.get("function"), dict) else raw_call
     name = str(function.get("name") or "unnamed")  # an empty name makes the next request a 400
     return ToolCall(name=name, args=_arguments(function.get("arguments")), id=call_id)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
+from ...common.text import decoded
 from . import extensions
 from .records import DAMAGED, Tags, Text, Unreadable
 
@@ -36,9 +37,7 @@ def read_text(file: BinaryIO, ext: str, limit: int = 2_000_000) -> Text:
         size = file.seek(0, os.SEEK_END)
         file.seek(0)
         if ext in extensions.PLAIN:
-            from . import plain
-
-            text = plain.read(file, limit)
+            text = _plain_text(file, size, limit)
         elif size > MAX_DOCUMENT_MB * 1_000_000:
             raise Unreadable(f"it is too large to read (over {MAX_DOCUMENT_MB} MB)")
         elif ext == "pdf":
@@ -51,6 +50,14 @@ def read_text(file: BinaryIO, ext: str, limit: int = 2_000_000) -> Text:
             text = office.read(file, limit)
     words = text.words.replace("\r\n", "\n").replace("\r", "\n")
     return Text(words[:limit], text.complete and len(words) <= limit)
+
+
+def _plain_text(file: BinaryIO, size: int, limit: int) -> Text:
+    data = file.read(4 * limit + 4096)  # a character takes at most four bytes
+    try:
+        return Text(decoded(data, any_language=True, is_whole=len(data) == size), len(data) == size)
+    except ValueError as error:
+        raise Unreadable(str(error)) from None
 
 
 def read_tags(file: BinaryIO, ext: str) -> Tags:

@@ -4,8 +4,8 @@ from typing import BinaryIO
 
 from tinytag import TinyTag, TinyTagException
 
+from ...common.text import decoded
 from .metered import metered
-from .plain import is_gbk
 from .records import DAMAGED, Tags, Unreadable
 
 MAX_BYTES = 32_000_000  # room for cover art
@@ -55,6 +55,4 @@ def _format_of(start: bytes, ext: str) -> str:
 def _tidy(value: str | None) -> str:
     text = (value or "")[:MAX_TAG_LENGTH].strip()
     # Older Chinese MP3s hold GBK in fields that claim to be Latin-1.
-    if not text.isascii() and max(text) <= "\xff" and is_gbk(raw := text.encode("latin-1")):
-        return raw.decode("gb18030")
-    return text
+    return decoded(text.encode("latin-1")) if "\x7f" < max(text, default="") <= "\xff" else text

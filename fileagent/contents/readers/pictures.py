@@ -1,6 +1,7 @@
 """Find the EXIF block in each picture format, without reading any pixels."""
 
 import io
+from collections.abc import Iterator
 from typing import BinaryIO
 
 from . import boxes, exif
@@ -17,60 +18,65 @@ def read(file: BinaryIO) -> Tags:
     picture = Span.whole(file)
     start = picture.head(16)
     if start.startswith(b"\xff\xd8"):
-        return _jpeg(picture)
+        return _tags_in(_jpeg(picture))
     if start.startswith(b"\x89PNG"):
-        return _png(picture)
+        return _tags_in(_png(picture))
     if start.startswith(b"RIFF") and start[8:12] == b"WEBP":
-        return _webp(picture)
+        return _tags_in(_webp(picture))
     if start[4:12] == b"ftypcrx ":
         return _canon_raw(picture)
     if start[4:8] == b"ftyp":
         return _heic(picture)
     if start.startswith(b"FUJIFILM"):  # its tags are those of the JPEG preview inside
-        return _jpeg(picture.part(*picture.unpack(">II", 84)))
+        return _tags_in(_jpeg(picture.part(*picture.unpack(">II", 84))))
     if start.startswith((b"GIF87a", b"GIF89a")):
         return Tags()
     return exif.read(picture)  # TIFF and most raw formats
 
 
-def _jpeg(picture: Span) -> Tags:
+def _jpeg(picture: Span) -> Iterator[tuple[bytes, Span]]:
     offset = 2
-    for _ in range(MAX_SEGMENTS):
+    while True:
         lead, marker, size = picture.unpack(">BBH", offset)
         if lead != 0xFF or marker in (0xFF, 0x00):  # padding, which viewers skip too
+            yield b"", picture
             offset += 1
-        elif marker in (0xDA, 0xD9):  # the pixels begin, or the picture ends
-            return Tags()
-        elif marker == 0xE1 and picture.read(offset + 4, 5) == b"Exif\0":
-            return exif.read(picture.part(offset + 10, size - 8))
-        else:
-            offset += 2 + size
-    raise Unreadable(DAMAGED)
+            continue
+        if marker in (0xDA, 0xD9):  # the pixels begin, or the picture ends
+            return
+        body = picture.part(offset + 4, size - 2)
+        is_exif = marker == 0xE1 and body.head(5) == b"Exif\0"
+        yield (b"EXIF", body.part(6)) if is_exif else (b"XMP " * (marker in (0xE1, 0xED)), body)
+        offset += 2 + size
 
 
-def _png(picture: Span) -> Tags:
-    offset = 8
-    for _ in range(MAX_SEGMENTS):
+def _png(picture: Span) -> Iterator[tuple[bytes, Span]]:
+    offset, name = 8, b""
+    while name != b"IEND":
         size, name = picture.unpack(">I4s", offset)
-        if name == b"eXIf":
-            return exif.read(picture.part(offset + 8, size))
-        if name == b"IEND":
-            return Tags()
+        yield {b"eXIf": b"EXIF", b"iTXt": b"XMP "}.get(name, b""), picture.part(offset + 8, size)
         offset += 8 + size + 4  # a checksum follows
-    raise Unreadable(TOO_COSTLY)
 
 
-def _webp(picture: Span) -> Tags:
-    chunks = picture.part(8, picture.unpack("<I", 4)[0])
-    offset = 4
-    for _ in range(MAX_SEGMENTS):
-        if offset >= chunks.size:
-            return Tags()
+def _webp(picture: Span) -> Iterator[tuple[bytes, Span]]:
+    chunks, offset = picture.part(8, picture.unpack("<I", 4)[0]), 4
+    while offset < chunks.size:
         name, size = chunks.unpack("<4sI", offset)
-        if name == b"EXIF":
-            return exif.read(chunks.part(offset + 8, size))
+        yield name, chunks.part(offset + 8, size)
         offset += 8 + size + size % 2  # chunks start at even offsets
-    raise Unreadable(TOO_COSTLY)
+
+
+def _tags_in(segments: Iterator[tuple[bytes, Span]]) -> Tags:
+    """Segments go by WebP's names. "XMP " stands for IPTC too, and EXIF's date comes first."""
+    tags, blocks = Tags(), b""
+    for number, (name, body) in enumerate(segments):
+        if number > MAX_SEGMENTS:
+            raise Unreadable(TOO_COSTLY)
+        if name == b"EXIF" and tags == Tags() and (tags := exif.read(body)).taken:
+            return tags
+        if name == b"XMP ":
+            blocks += body.head(exif.MAX_BLOCK_BYTES - len(blocks))
+    return Tags(exif.date_in_blocks(blocks), tags.camera)
 
 
 def _canon_raw(picture: Span) -> Tags:

@@ -4,9 +4,8 @@ The model chooses the kind of answer. The words are fixed here, and every name a
 them is quoted from a tool's result, so a small model cannot get those wrong.
 """
 
-import re
-
 from ....common.text import is_chinese
+from ....tools.results import Listing, Result
 from .prompt import Turn, suggestion
 
 _STRONGER = (
@@ -41,16 +40,6 @@ _FIXED = {
         "我没有把握理解对，所以没有做任何改动。请换个简短的说法。" + _STRONGER[1],
     ),
 }
-_IN_CHINESE = {
-    r"^Staged ([\d,]+) changes?\.": r"已安排 \1 项改动。",
-    r"^([\d,]+) files?, (.*)\.$": r"共 \1 个文件，\2。",
-    r"^No file fits, so nothing is staged\.": "没有符合条件的文件。",
-    r" Subfolders were not searched\.": "（没有查找子文件夹。）",
-    r"^Nothing needs to change.*": "不需要改动。",
-    r"^Error: No (?:file|folder) (\".*?\") here\..*": r"找不到 \1。",
-    r"^Error: (\".*?\") is taken, .* (\".*\") is free\.": r"\1 已存在，不会覆盖。可以改用 \2。",
-    r"^Error: ": "没能完成：",
-}
 _QUOTED_LINES = 3
 
 
@@ -60,14 +49,11 @@ def answer_text(kind: str, turn: Turn) -> str:
         return _FIXED[kind][chinese]
     results = [result for done in turn.rounds for result in done.results]
     results = [result for result in results[:-1] if not suggestion(result)] + results[-1:]
-    changes = [result for result in results if not re.match(r"[\d,]+ files?, ", result)]
+    changes = [result for result in results if not isinstance(result, Listing)]
     lines = [line for result in changes or results for line in _summary(result, chinese)]
     return "\n".join(lines) or _FIXED["decline unclear"][chinese]
 
 
-def _summary(result: str, chinese: bool) -> list[str]:
-    first, *rest = result.split("\n")
-    for pattern, translation in _IN_CHINESE.items() if chinese else ():
-        first = re.sub(pattern, translation, first)
-    details = [line for line in rest if not line.startswith(("Left (", "Not counted ("))]
-    return [first.removeprefix("Error: "), *(details if len(details) <= _QUOTED_LINES else [])]
+def _summary(result: Result, chinese: bool) -> list[str]:
+    headline, *details = result.lines(chinese)
+    return [headline, *(details if len(details) <= _QUOTED_LINES else [])]

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ....common.text import is_chinese
-from ....tools.catalog import Call
+from ....tools.catalog import changes_files
+from ....tools.tool import Call
 from . import notation
 from .prompt import Conversation
 
 # Below this it declines. Chinese takes more tokens, so its least likely one is less likely.
 MIN_CONFIDENCE, MIN_CONFIDENCE_IN_CHINESE = 0.75, 0.6
-_CHANGING = ("file", "merge", "mkdir", "prune", "undo")
 
 
 @dataclass
@@ -39,22 +39,18 @@ class Decision:
 
     @property
     def only_looks(self) -> bool:
-        lines = [notation.write(call) for call in self.calls]
-        return bool(lines) and not any(line.startswith(_CHANGING) for line in lines)
+        return bool(self.calls) and not any(changes_files(call.name) for call in self.calls)
 
     def then(self, later: "Decision") -> "Decision":
         """This decision and the next, as one reply."""
-        both = (
-            later
-            if later.answer == "unsure"
-            else replace(later, calls=self.calls + later.calls, answer="")
-        )
+        both = later if later.answer == "unsure" else replace(later, answer="")
+        both.calls = [] if both.answer else self.calls + later.calls
         return replace(both, read=self.read + later.read, written=self.written + later.written)
 
 
 def confidence_in(lines: list[str], tokens: list[dict[str, Any]], has_looked: bool) -> float:
     """The probability of the least likely token. Doubt about a listing or a thought is harmless."""
-    changes = [line.startswith(_CHANGING) for line in lines]
+    changes = [bool(tool := notation.tool_of(line)) and changes_files(tool) for line in lines]
     number, lowest = 0, 0.0
     for token in tokens:
         breaks = token["token"].count("\n")

@@ -8,34 +8,21 @@ import json
 import re
 from collections.abc import Collection, Iterable
 
+from ....selection.arguments import Argument
+from ....selection.fields import FIELDS
 from ....workspace.kinds import EXTENSIONS, KINDS
 from . import notation
 from .prompt import Conversation
 
-TEMPLATE_FIELDS = (
-    "name ext kind kind:zh year month day date time quarter n n:2 n:3 n:4 artist album title "
-    "track genre camera heading part:1 part:2 part:3 part:last initial season folder subfolder "
-    "topic date:YYYYMMDD date:YYYY-MM-DD date:YYYYMM"
-)
+TEMPLATE_FIELDS = [form for field in FIELDS.values() for form in field.forms]
 TEMPLATE_WORDS = ("Season", "第", "季", "年", "月", "日")
 MAX_CALLS = 12
-_VALUES = {
-    "in": "path",
-    "type": "type",
-    "skiptype": "type",
-    "ext": "type",
-    "date": '("modified" | "taken" | "name")',
-    "pick": "rank",
-    "keep": "rank",
-    "to": "template",
-    "topic": "path",
-    "rename": "template",
-    "order": '("oldest" | "newest" | "largest" | "smallest")',
-    "replace": "text",
-    "by": "text",
-    "case": '("lower" | "upper" | "title")',
-    "pad": "[1-9]",
-}
+# Any other argument takes one of its choices, a digit, or else a stretch of the task.
+_SHAPES = {
+    "in": "path", "topic": "path", "type": "type", "skiptype": "type", "ext": "type",
+    "pick": "rank", "keep": "rank", "to": "template", "rename": "template",
+    "replace": "text", "by": "text",
+}  # fmt: skip
 _CALLS = {
     "move_file": '"file " path "| to " path ("| as " span)?',
     "rename_file": '"file " path "| as " span',
@@ -55,6 +42,7 @@ def grammar(conversation: Conversation, tools: Collection[str]) -> str:
     more = "" if conversation.mode else f' ("\\n" call){{0,{MAX_CALLS - 1}}}'
     thought = '[A-Za-z ,.]{5,120} "\\n" ' if conversation.mode == "think" else ""
     types = {*KINDS, "tar.gz", *_spelled_extensions(" ".join(conversation.sentences))}
+    copying = [f"{name}:" for name, field in FIELDS.items() if field.copies_option]
     rules = {
         "root": f"{thought}({_any_of(notation.ANSWERS)}{f' | call{more}' if calls else ''})",
         "call": " | ".join(calls) or '"done"',
@@ -63,12 +51,12 @@ def grammar(conversation: Conversation, tools: Collection[str]) -> str:
         "type": _any_of(sorted(types.union(*EXTENSIONS.values()))),
         "rank": '("largest" | "smallest" | "newest" | "oldest") " " [1-9] [0-9]{0,3}',
         "text": f"span | {_any_of([*notation.SPELLED, '_', '-', '.'])}",
-        "field": f'"{{" ({_any_of(TEMPLATE_FIELDS.split())} | ("date:" | "label:") span) "}}"',
+        "field": f'"{{" ({_any_of(TEMPLATE_FIELDS)} | ({_any_of(copying)}) span) "}}"',
         "marks": "[-/_. ()]{0,3}",
         "word": f"span | {_any_of(TEMPLATE_WORDS)}",
         "template": "path | (path | word)? (marks field (marks word)?)+ marks",
         **_ordered("list", notation.SELECTING, last_may_end=0),
-        **_ordered("act", notation.SELECTING + notation.ACTING, len(notation.SELECTING)),
+        **_ordered("act", notation.ARGUMENTS, len(notation.SELECTING)),
         **_spans(conversation.sentences),
     }
     return "\n".join(f"{name} ::= {rule}" for name, rule in rules.items())
@@ -92,12 +80,18 @@ def _any_of(texts: Iterable[str]) -> str:
     return " | ".join(json.dumps(text, ensure_ascii=False) for text in texts)
 
 
-def _ordered(prefix: str, keys: tuple[str, ...], last_may_end: int) -> dict[str, str]:
+def _shape(key: str, argument: Argument) -> str:
+    if argument.choices:
+        return f"({_any_of(argument.choices[1:])})"  # the first is the default
+    return _SHAPES.get(key, "[1-9]" if argument.type is int else "span")
+
+
+def _ordered(prefix: str, keys: dict[str, Argument], last_may_end: int) -> dict[str, str]:
     """Fields in the order that training used. A call can end only from `last_may_end` on."""
     rules = {}
-    for index, key in enumerate(keys):
-        field = f'"{key}"' if key in notation.FLAGS else f'"{key} " {_VALUES.get(key, "span")}'
-        if key in notation.REPEATED:
+    for index, (key, argument) in enumerate(keys.items()):
+        field = f'"{key}"' if argument.type is bool else f'"{key} " {_shape(key, argument)}'
+        if argument.is_list:
             field = f'{field} ("| " {field}){{0,7}}'
         if index + 1 < len(keys):
             later = f"{prefix}-{index + 1}"

@@ -1,17 +1,16 @@
 """The built-in model behind LangChain's chat model interface."""
 
-from pathlib import Path
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage
-from pydantic import PrivateAttr
 
 from ....common.errors import ModelError
 from ....tools.catalog import TOOLS
+from ....tools.results import Said
 from ... import text_protocol as protocol
-from ...instructions import ONE_ROUND
-from ..base import ToolCallingModel, ToolSchemas
-from ..llama import Llama
+from ...instructions import briefing
+from ..base import ToolSchemas
+from ..llama import LocalModel
 from . import notation, transcript
 from .answers import answer_text
 from .decision import Decision
@@ -19,18 +18,13 @@ from .grammar import grammar
 from .prompt import Conversation, Round
 
 MAX_TASK_CHARACTERS = 500
-CONTEXT_TOKENS, REPLY_TOKENS = 2048, 300
+REPLY_TOKENS = 300
 
 
-class BuiltinModel(ToolCallingModel):
+class BuiltinModel(LocalModel):
     name: str | None = "built-in"
-    path: Path
-    _llama: Llama = PrivateAttr()
-
-    def model_post_init(self, context: Any) -> None:
-        """Load now, so that no loop's time includes it."""
-        super().model_post_init(context)
-        self._llama = Llama(self.path, CONTEXT_TOKENS, chat_template=False)
+    context_tokens: int = 2048
+    uses_chat_template: bool = False
 
     def request_text(self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]) -> str:
         return transcript.read(messages, tools)[0].prompt
@@ -38,14 +32,15 @@ class BuiltinModel(ToolCallingModel):
     def reply(self, messages: list[BaseMessage], tools: ToolSchemas, stop: list[str]) -> AIMessage:
         conversation, offered = transcript.read(messages, tools)
         _check_suitable(conversation, offered)
-        decision = self._decide(conversation, offered)
-        if messages[0].text.endswith(ONE_ROUND) and decision.only_looks:
+        decision, more_requests = self._decide(conversation, offered), []
+        if briefing(messages).get("one_round") and decision.only_looks:
             # It would look first and wait. Told that no result will come, it goes on without.
-            conversation.turn.rounds.append(Round(decision.calls, ["ok"] * len(decision.calls)))
+            conversation.turn.rounds.append(Round(decision.calls, [Said("")] * len(decision.calls)))
+            more_requests.append(conversation.prompt)
             decision = decision.then(self._decide(conversation, offered))
         words = answer_text(decision.answer, conversation.turn) if decision.answer else ""
-        reply = _message(conversation, messages[-1].text, decision, words)
-        reply.response_metadata = _metadata(decision.answer) | {"confidence": decision.confidence}
+        reply = _message(conversation, messages[-1], decision, words)
+        reply.response_metadata = _metadata(decision) | {"more_requests": more_requests}
         reply.usage_metadata = {
             "input_tokens": decision.read,
             "output_tokens": decision.written,
@@ -54,7 +49,7 @@ class BuiltinModel(ToolCallingModel):
         return reply
 
     def _decide(self, conversation: Conversation, offered: list[str]) -> Decision:
-        completion = self._llama.complete(
+        completion = self.complete(
             {
                 "prompt": conversation.prompt,
                 "grammar": grammar(conversation, offered),
@@ -83,20 +78,22 @@ def _check_suitable(conversation: Conversation, offered: list[str]) -> None:
         conversation.previous = None
 
 
-def _metadata(answer: str) -> dict[str, Any]:
+def _metadata(decision: Decision) -> dict[str, Any]:
+    answer = decision.answer
     return {
+        "confidence": decision.confidence,
         "declined": answer == "unsure" or answer in notation.DECLINES,
         "unable": answer in ("unsure", "decline general"),  # a fallback model may do better
         "failed": answer == "cannot",
     }
 
 
-def _message(talk: Conversation, asked: str, decision: Decision, words: str) -> AIMessage:
+def _message(talk: Conversation, last: BaseMessage, decision: Decision, words: str) -> AIMessage:
     """Write the model's decision in the form of tool calling that the loop uses."""
-    thought, calls = decision.thought, decision.calls
+    thought, calls, asked = decision.thought, decision.calls, last.response_metadata.get("asks_for")
     if not talk.mode:
         return AIMessage(words, tool_calls=[{"name": n, "args": a, "id": None} for n, a in calls])
-    if asked == protocol.ASK_THOUGHT:
+    if asked == "thought":
         return AIMessage(f"Thought: {thought}")
-    thought = "" if asked == protocol.ASK_ACTION else thought
+    thought = "" if asked == "action" else thought
     return AIMessage(protocol.step_text(thought, *(calls[0] if calls else ("Finish", words))))

@@ -7,28 +7,30 @@ describes every field.
 import re
 from typing import Any
 
-from ....tools.catalog import Call
+from ....selection.actions import ACTIONS
+from ....selection.filters import FILTERS
+from ....tools.tool import Call
 from ....workspace.kinds import KINDS
 from ....workspace.names import split_name
 
-SELECTING = (
-    "in", "deep", "type", "name", "starts", "ends", "what", "label", "contains", "about", "camera",
-    "artist", "album", "larger", "smaller", "empty", "older", "newer", "since", "during", "date",
-    "duplicates", "pick", "keep", "skip", "skiptype", "lacks",
-)  # fmt: skip
-ACTING = ("to", "topic", "rename", "number", "order", "replace", "by", "case", "pad", "ext")
-FLAGS = ("deep", "empty", "duplicates")
-REPEATED = (
-    "type", "name", "starts", "ends", "what", "contains", "skip", "skiptype", "topic", "lacks",
-)  # fmt: skip
+_SHORT = {"path": "in", "subfolders": "deep", "kind": "type", "skip_kind": "skiptype"}
+_SHORT |= {"topics": "topic", "new_ext": "ext"}
+# "type" stands for both kind and ext.
+SELECTING = {_SHORT.get(name, name): each for name, each in FILTERS.items() if name != "ext"}
+ACTING = {_SHORT.get(name, name): each for name, each in ACTIONS.items()}
+ARGUMENTS = SELECTING | ACTING
 DECLINES = ("decline other", "decline outside", "decline general", "decline unclear")
 ANSWERS = ("done", "cannot", "hello", *DECLINES)
 SPELLED = {"SPACE": " ", "DIGITS": "{digits}", "BRACKETS": "{brackets}"}
 
-_ARGUMENTS = {"in": "path", "deep": "subfolders", "type": "kind", "skiptype": "skip_kind"}
-_ARGUMENTS |= {"topic": "topics", "ext": "new_ext"}
 _ONE_PATH = {"mkdir": "make_folder", "read": "read_file"}
 _WITH_FIELDS = {"files": "move_files", "list": "list_files", "prune": "remove_empty_folders"}
+_VERBS = _ONE_PATH | _WITH_FIELDS | {"file": "move_file", "merge": "merge_folders", "undo": "undo"}
+
+
+def tool_of(line: str) -> str:
+    """The tool that a line calls, or nothing for a thought or an answer."""
+    return _VERBS.get(line.partition(" ")[0], "")
 
 
 def fields_of(line: str) -> tuple[str, list[tuple[str, str]]]:
@@ -63,13 +65,13 @@ def read(line: str) -> Call:
 def _arguments(fields: list[tuple[str, str]]) -> dict[str, Any]:
     arguments: dict[str, Any] = {}
     for key, value in fields:
-        name = _ARGUMENTS.get(key, key)
-        if key in REPEATED:
+        name, kind = ARGUMENTS[key].name, ARGUMENTS[key].type
+        if ARGUMENTS[key].is_list:
             arguments.setdefault(name, []).append(value)
         elif key in ("replace", "by"):
             arguments[name] = SPELLED.get(value, value)
         else:
-            arguments[name] = True if key in FLAGS else int(value) if key == "pad" else value
+            arguments[name] = True if kind is bool else kind(value) if kind is int else value
     types = arguments.get("kind", [])
     if types and not any(value in KINDS for value in types):
         return {"ext" if name == "kind" else name: value for name, value in arguments.items()}
@@ -79,8 +81,7 @@ def _arguments(fields: list[tuple[str, str]]) -> dict[str, Any]:
 def write(call: Call) -> str:
     """The reverse of `read`, for the calls that a conversation already holds."""
     given = call.arguments
-    verbs = {name: verb for verb, name in (_ONE_PATH | _WITH_FIELDS).items()}
-    verb = verbs.get(call.name, "merge" if call.name == "merge_folders" else "file")
+    verb = next((verb for verb, name in _VERBS.items() if name == call.name), "file")
     if verb in _ONE_PATH:
         return f"{verb} {given.get('path', '')}"
     if verb in _WITH_FIELDS:
@@ -96,8 +97,8 @@ def write(call: Call) -> str:
 def _fields(given: dict[str, Any]) -> list[str]:
     spelled = {text: word for word, text in SPELLED.items()}
     fields = []
-    for key in SELECTING + ACTING:
-        value = given.get(_ARGUMENTS.get(key, key)) or (key == "type" and given.get("ext"))
+    for key, argument in ARGUMENTS.items():
+        value = given.get(argument.name) or (key == "type" and given.get("ext"))
         for one in map(str, value if isinstance(value, list) else [value] if value else []):
-            fields.append(key if key in FLAGS else f"{key} {spelled.get(one, one)}")
+            fields.append(key if argument.type is bool else f"{key} {spelled.get(one, one)}")
     return fields

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ....common.text import printable
-from ....tools.catalog import Call
+from ....tools.results import Failure, Result
+from ....tools.tool import Call
 from . import notation
 
 START, REPLY, END = "<|start_of_role|>", "<|end_of_role|>", "<|end_of_text|>"
@@ -16,7 +17,7 @@ Mode = Literal["", "step", "think"]  # several calls a reply; one; one, after a 
 @dataclass
 class Round:
     calls: list[Call]
-    results: list[str] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
 
 
 @dataclass
@@ -76,13 +77,12 @@ def plain_call(call: Call) -> str:
     return printable(notation.write(call)).replace("<|", "<¦")
 
 
-def suggestion(result: str) -> str:
-    match = re.match(r'Error: .* Did you mean "(.*)"\?$', result)
-    return match[1] if match else ""
+def suggestion(result: Result) -> str:
+    return result.suggestion if isinstance(result, Failure) else ""
 
 
-def observation(result: str) -> str:
+def observation(result: Result) -> str:
     """A tool's result, cut to what the next decision needs. File contents never get here."""
     if path := suggestion(result):
         return f"maybe {plain(path)}"
-    return "error" if result.startswith("Error:") else "ok"
+    return "error" if isinstance(result, Failure) else "ok"

@@ -1,40 +1,38 @@
 """From LangChain's messages, in either form of tool calling, to the model's conversation."""
 
-import re
-
-from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from ....common.errors import ModelError
-from ....tools.catalog import Call
-from ... import text_protocol as protocol
-from ...instructions import named_entries
+from ....tools.results import ERROR, Failure, Result, Said
+from ....tools.tool import Call
+from ...instructions import briefing
 from ..base import ToolSchemas
 from .prompt import Conversation, Mode, Round, Turn
 
 
 def read(messages: list[BaseMessage], tools: ToolSchemas) -> tuple[Conversation, list[str]]:
     """Return the conversation, and the names of the tools on offer."""
-    system = "\n".join(message.text for message in messages if isinstance(message, SystemMessage))
-    offered = [tool["function"]["name"] for tool in tools]
-    mode: Mode = ""
-    in_text = protocol.is_asked_for(messages)
-    if in_text:
-        mode = "think" if f"\n{protocol.THINK}" in system else "step"
-        offered = re.findall(r"^- (\w+): ", system, re.MULTILINE)
+    facts = briefing(messages)
+    offered = facts.get("text_tools") or [tool["function"]["name"] for tool in tools]
+    mode: Mode = "think" if facts.get("think") else "step" if "text_tools" in facts else ""
     turns: list[Turn] = []
-    for message in messages:
-        text, rounds = message.text, turns[-1].rounds if turns else []
-        if isinstance(message, AIMessage):
-            calls = (protocol.read_step(message, [], "") if in_text else message).tool_calls
-            rounds += [Round([Call(c["name"], c["args"]) for c in calls])] if calls else []
-        elif isinstance(message, ToolMessage) or (
-            in_text and text.startswith(protocol.OBSERVATION)
-        ):
-            if rounds:
-                rounds[-1].results.append(text.removeprefix(protocol.OBSERVATION))
-        elif not isinstance(message, SystemMessage) and text not in protocol.PROMPTS:
-            turns.append(Turn(text))
+    for sent in messages:
+        message = sent.response_metadata.get("original", sent)
+        rounds = turns[-1].rounds if turns else []
+        if isinstance(message, AIMessage) and message.tool_calls:
+            rounds.append(Round([Call(call["name"], call["args"]) for call in message.tool_calls]))
+        elif isinstance(message, ToolMessage) and rounds:
+            rounds[-1].results.append(_result(message))
+        elif isinstance(message, HumanMessage) and "asks_for" not in message.response_metadata:
+            turns.append(Turn(message.text))
     if not turns or not turns[-1].task.strip():
         raise ModelError("The built-in model was given no task. Send it a human message.")
     previous = turns[-2] if len(turns) > 1 else None
-    return Conversation(named_entries(system), turns[-1], previous, mode), offered
+    return Conversation(facts.get("named", []), turns[-1], previous, mode), offered
+
+
+def _result(message: ToolMessage) -> Result:
+    if isinstance(message.artifact, Result):
+        return message.artifact
+    text = message.text.removeprefix(ERROR)
+    return Failure(text) if message.status == "error" else Said(text)

@@ -1,13 +1,13 @@
 """The built-in model's file: the base model with our adapter merged in, made on first use."""
 
 import hashlib
-import os
 import sys
 from pathlib import Path
 
-from ....common.downloads import HubModel, making
-from ....common.errors import UsageError
+from ....common.downloads import HubModel
+from ....common.errors import ModelError, UsageError
 from ....common.places import cache_folder
+from ....common.settings import setting
 
 BASE = HubModel(
     "ibm-granite/granite-4.0-350m",
@@ -21,15 +21,9 @@ BASE = HubModel(
 )
 
 
-def base_folder() -> Path:
-    return BASE.fetch()
-
-
 def adapter_path() -> Path:
     """Our adapter, or the one that FILEAGENT_ADAPTER names after training one's own."""
-    path = Path(
-        os.environ.get("FILEAGENT_ADAPTER") or Path(__file__).with_name("adapter.safetensors")
-    )
+    path = Path(setting("FILEAGENT_ADAPTER") or Path(__file__).with_name("adapter.safetensors"))
     if not path.is_file():
         raise UsageError(f"The adapter {path} is missing. Unset FILEAGENT_ADAPTER, or reinstall.")
     return path
@@ -44,12 +38,20 @@ def model_path() -> Path:
 def ready_model() -> Path:
     path = model_path()
     if not path.exists():
-        base = base_folder()
-        with making(path) as partial:
-            if not path.exists():
-                from .convert import write_gguf
+        from filelock import FileLock
 
-                print("Preparing the built-in model (once)", file=sys.stderr)
-                write_gguf(base, adapter_path(), partial)
-                partial.replace(path)
+        from .convert import write_gguf
+
+        base, partial = BASE.fetch(), path.with_suffix(".partial")
+        try:
+            with FileLock(f"{path}.lock"):
+                if not path.exists():  # another process may have been quicker
+                    print("Preparing the built-in model (once)", file=sys.stderr)
+                    write_gguf(base, adapter_path(), partial)
+                    partial.replace(path)
+        except OSError as error:
+            raise ModelError(
+                f"Could not write to {path.parent}: {error.strerror}. "
+                "Free some space, or set FILEAGENT_CACHE to another folder."
+            ) from None
     return path
