@@ -152,6 +152,23 @@ def scale(bench: Bench) -> None:
     bench.report("their model calls", f"{calls[1]}, and {calls[0]} for 100", calls[0] == calls[1])
 
 
+def growth(bench: Bench) -> None:
+    jobs = {
+        "ignore_file": ("5,000 files, ignore file of 1,500 lines", "s", 15),
+        "calls_in_one_reply": ("3,000 calls in one reply", "s", 15),
+        "calls_through_mcp": ("700 calls through MCP", "s", 15),
+        "memory_of_watch": ("memory of watch after 20,000 files", "MB", 1.1),
+    }
+    for job, (title, unit, most) in jobs.items():
+        command = [sys.executable, str(Path(__file__).with_name("growth.py")), job]
+        small, large = (
+            statistics.median(float(timed([*command, size]).output) for _ in range(bench.repeats))
+            for size in ("1", "10")
+        )
+        figures = f"{large:.2f} {unit}, {large / small:.1f}× a tenth of it (target {most}×)"
+        bench.report(title, figures, large <= most * small)
+
+
 def model(bench: Bench) -> None:
     ours, imports = [], []
     for case in read_cases(SUITE)[::8]:
@@ -166,7 +183,7 @@ def model(bench: Bench) -> None:
 
 
 def main() -> int:
-    jobs = {job.__name__: job for job in (sorting, contents, scale, model)}
+    jobs = {job.__name__: job for job in (sorting, contents, scale, growth, model)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", help=", ".join(jobs))
     parser.add_argument("--organize", required=True)

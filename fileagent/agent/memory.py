@@ -35,6 +35,8 @@ class Conversation:
         """The latest turns that fit. Whole turns, so no call is ever parted from its result."""
         kept: list[BaseMessage] = []
         for turn in reversed(self.turns[-WINDOW_TURNS:]):
+            if turn[-1].response_metadata.get("set_aside"):
+                turn = [turn[0], turn[-1]]  # a declined plan's calls must not be carried on
             if _length(turn + kept) > WINDOW_CHARACTERS:
                 # The last turn matters most: if it is too long, keep its question and answer.
                 return kept or [turn[0], AIMessage(turn[-1].text[: WINDOW_CHARACTERS // 2])]
@@ -50,14 +52,14 @@ class Conversation:
         results = (m for m in messages if isinstance(m, ToolMessage) and m.status != "error")
         return any(result.tool_call_id in revealing for result in results)
 
-    def add_turn(self, turn: list[BaseMessage], answer: str, remark: str) -> None:
+    def add_turn(self, turn: list[BaseMessage], answer: str, remark: str, declined: bool) -> None:
         """Every turn ends on an answer. `remark` tells the model what became of its plan."""
         for result in (message for message in turn if isinstance(message, ToolMessage)):
             result.artifact = None  # only its own turn needs the data
         if not isinstance(turn[-1], AIMessage):
             turn.append(AIMessage(answer))
         if remark:
-            turn[-1] = AIMessage(f"{answer}\n({remark})")
+            turn[-1] = AIMessage(f"{answer}\n({remark})", response_metadata={"set_aside": declined})
         self.turns.append(turn)
 
     def save(self) -> None:

@@ -87,7 +87,7 @@ def _take_turn(screen: Screen, agent: "Agent", talk: "Conversation", task: str, 
     def undo(workspace: Workspace) -> Said:
         """Take back the last changes of this conversation. Call no other tool with it."""
         # The journal knows best: an undo may have failed, or been done from the command line.
-        in_force = (record.id for record in history(talk.root) if record.state != "undone")
+        in_force = (r.id for r in history(talk.root) if r.state != "undone" and not r.missed_files)
         last = next((each for each in in_force if each in talk.applied and each not in to_undo), "")
         if not last:
             raise ToolError("This conversation has no changes left to undo.")
@@ -104,9 +104,9 @@ def _take_turn(screen: Screen, agent: "Agent", talk: "Conversation", task: str, 
     if run.id:
         talk.applied.append(run.id)
     remark = "This undo was not completed." if to_undo and not undone else ""
-    if plan.steps and not run.applied:  # or the model would think that the files had moved
+    if declined := bool(plan.steps and not run.applied):  # or the model would think that it was
         remark = "This plan was not applied. Nothing moved."
-    talk.add_turn(transcript.messages, run.answer, remark)
+    talk.add_turn(transcript.messages, run.answer, remark, declined)
     talk.save()
 
 

@@ -65,7 +65,7 @@ def _writable(folder: Path, variable: str) -> str:
 
 
 def _model_state(settings: Settings, name: str) -> str:
-    from ..agent.models.builtin.weights import BASE, model_path
+    from ..agent.models.builtin.weights import BASE, is_intact, model_path, rebuild
     from ..agent.models.choose import load_model
     from ..agent.tasks import calls_tools
 
@@ -75,6 +75,10 @@ def _model_state(settings: Settings, name: str) -> str:
             raise ModelError("The built-in model needs 1.1 GB. Free space, or set FILEAGENT_CACHE.")
         step = "prepares it" if BASE.is_cached else "downloads it (712 MB)"
         return f"The built-in model is not ready yet: the first task {step}."
+    mended = ""
+    if source == "builtin" and not is_intact(model_path()):
+        rebuild(model_path())
+        mended = " Its file was damaged or had no checksum, and has been rebuilt."
     if not calls_tools(load_model(settings, name)):
         raise ModelError(
             "It answers, but calls no tools. Choose a model with tool calling, switch that on "
@@ -84,12 +88,14 @@ def _model_state(settings: Settings, name: str) -> str:
     where = places.get(source) or f"{name} at {settings.host}"
     is_stray = bool(settings["API_KEY"]) and source != "endpoint"
     stray = " API_KEY is ignored without BASE_URL." if is_stray else ""
-    return f"{where} answers and calls tools.{stray}"
+    return f"{where} answers and calls tools.{mended}{stray}"
 
 
 def _embedding_state() -> str:
     from ..contents.embedding import MODEL
 
+    if MODEL.remove_damaged():
+        return f"{MODEL.repository} was damaged, and is downloaded again when a task needs it."
     state = "is downloaded" if MODEL.is_cached else "is downloaded when a task first needs it"
     return f"{MODEL.repository} {state}."
 

@@ -12,7 +12,9 @@ from ..common.text import counted, printable, quoted, shortened
 from ..disk import apply as applying
 from ..disk import undo as undoing
 from ..disk.history import history as past_runs
-from ..disk.history import unfinished
+from ..disk.history import unfinished, unreadable_runs
+from ..disk.journal import unreadable
+from ..disk.renamed_root import runs_in
 from ..jobs.demo import kept_demo
 from ..record.run import Run, to_json
 from ..record.staged import drop_staged, load_staged
@@ -91,7 +93,10 @@ def finish(root: Path | None, run_id: str | None, as_json: bool) -> int:
 def history(root: Path | None, limit: int, as_json: bool) -> None:
     """List past runs, newest first."""
     load_settings(root=root)
-    records = past_runs(opened(root) if root else None)
+    root = opened(root) if root else None
+    records = runs_in(Jail(root)) if root else past_runs()
+    for run_id in unreadable_runs(root):
+        click.echo(printable(str(unreadable(run_id))), err=True)
     if as_json:
         runs = [vars(record) | {"started": record.started.isoformat()} for record in records]
         return click.echo(json.dumps({"runs": runs[:limit]}, default=str))

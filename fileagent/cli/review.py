@@ -74,7 +74,7 @@ def offer_recovery(screen: Screen, root: Path, may_ask: bool = True) -> None:
 
 
 def _show(screen: Screen, run: Run, plan: Plan) -> None:
-    screen.say("")
+    screen.gap()
     for line in run.understood[:6]:
         screen.say(f"Understood: {line}")
     if len(run.understood) > 6:

@@ -1,5 +1,6 @@
 """The terminal: printing, asking and progress. With --json, only warnings show, on stderr."""
 
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -24,12 +25,24 @@ def at_terminal() -> bool:
     return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
 
 
+class _Console(Console):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(highlight=False, markup=False, emoji=False, **options)
+        if self.width < 10 or not self.height:  # COLUMNS=0 would print nothing at all
+            self.size = 80, 25
+
+    def on_broken_pipe(self) -> None:
+        """As with `| head`: nobody reads on, but what was approved is still to be done."""
+        self.quiet = True
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+
 class Screen:
     def __init__(self, quiet: bool = False) -> None:
-        self.console = Console(quiet=quiet, highlight=False, markup=False, emoji=False)
-        self.has_failed = False
+        self.console = _Console(quiet=quiet)
+        self.has_failed = self._has_shown = False
         self.can_ask = not quiet and at_terminal()
-        self._errors = Console(stderr=True, highlight=False, markup=False, emoji=False)
+        self._errors = _Console(stderr=True)
         self._shows_progress = self._errors.is_terminal
         self._bar: Any = None
         self._label, self._next_drawing = "", 0.0
@@ -37,6 +50,11 @@ class Screen:
     def show(self, thing: RenderableType) -> None:
         self._end_progress()
         self.console.print(thing, soft_wrap=isinstance(thing, Text))
+        self._has_shown = True
+
+    def gap(self) -> None:
+        if self._has_shown:
+            self.say("")
 
     def say(self, text: str, style: str = "") -> None:
         self.show(Text(printable_lines(text), style))

@@ -47,8 +47,20 @@ class HubModel(NamedTuple):
                 f"Could not download {self.repository} {name} ({cause}). Check the name, the "
                 "network and the space in FILEAGENT_CACHE, or set HF_ENDPOINT to a mirror."
             ) from None
-        with (self.folder / name).open("rb") as file:
-            intact = self.files[name] in ("", hashlib.file_digest(file, "sha256").hexdigest())
-        if not intact:
-            (self.folder / name).unlink()
+        if self._remove_if_damaged(name):
             raise ModelError(f"The download of {name} was damaged. Run again to fetch it anew.")
+
+    def remove_damaged(self) -> bool:
+        """Remove each file that fails its check, so that it is fetched anew. Tell if any did."""
+        present = [name for name in self.files if (self.folder / name).exists()]
+        return sum(map(self._remove_if_damaged, present)) > 0
+
+    def _remove_if_damaged(self, name: str) -> bool:
+        if is_damaged := self.files[name] not in ("", digest_of(self.folder / name)):
+            (self.folder / name).unlink()
+        return is_damaged
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

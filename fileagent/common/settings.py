@@ -88,9 +88,8 @@ class Settings:
                 return body
         raise self._wrong("EXTRA_BODY", 'a JSON object such as {"enable_thinking": false}')
 
-    @property
-    def timeout(self) -> float:
-        if re.fullmatch(r"[1-9]\d{0,4}", seconds := self["FILEAGENT_TIMEOUT"] or "120"):
+    def timeout(self, default: int) -> float:
+        if re.fullmatch(r"[1-9]\d{0,4}", seconds := self["FILEAGENT_TIMEOUT"] or str(default)):
             return float(seconds)
         raise self._wrong("FILEAGENT_TIMEOUT", "a number of seconds")
 

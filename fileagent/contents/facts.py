@@ -3,35 +3,22 @@
 import re
 from collections.abc import Callable
 from datetime import datetime
-from typing import BinaryIO, Literal, NamedTuple, TypeVar
+from typing import BinaryIO, Literal, TypeVar
 
 from ..workspace.kinds import kind_of
 from ..workspace.view import Entry, Workspace
 from . import readers
+from .dates import Dated, could_be_taken, date_in_name, is_ahead
 from .readers import Tags, Text, Unreadable
+from .readers.extensions import OFFICE
 
 DateSource = Literal["auto", "modified", "taken", "name"]
 T = TypeVar("T")
-_DATE_IN_NAME = re.compile(
-    r"(?<!\d)(?P<year>(?:19|20)\d\d)(?:(?P<m>[01]\d)(?P<d>[0-3]\d)(?=\d{6}|\D|$)"
-    r"|[-_. 年](?P<month>[01]?\d)(?:[-_. 月](?P<day>[0-3]?\d))?(?!\d))"
-    r"(?:(?:[-_ T]| at )?(?P<time>[0-2]?\d[-_.:][0-5]\d[-_.:][0-5]\d|[0-2]\d[0-5]\d[0-5]\d)"
-    r"(?:\s(?P<half>[AP]M))?)?"
-)
-_YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)([-.])(\d\d?)\2((?:19|20)\d\d)(?!\2?\d)")
-_PAPERS = ("document", "spreadsheet", "presentation", "ebook")
-_EPOCH_IN_NAME = re.compile(r"^(?:mmexport|wx_camera_|FB_IMG_)(1\d{9})\d{3}")
-_YEAR_IN_NAME = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_PACKET_BYTES = 188  # of an MPEG stream, each starting with "G"
 
 
 class Missing(Exception):
     """A file lacks what a filter or a template needs. The message is the reason to report."""
-
-
-class Dated(NamedTuple):
-    moment: datetime
-    source: str
-    known: str = "day"  # or "month" or "year": a name may give no more than that
 
 
 class Facts:
@@ -49,13 +36,28 @@ class Facts:
 
     def searchable(self, entry: Entry) -> Text:
         """The text to search. A scan or an old format may say anything, so it is no "no match"."""
-        text, ext = self.text(entry), _last_extension(entry)
-        if entry.size and not text.words.strip():
-            if ext == "pdf":
-                raise Missing("could not read it: it has no text, as with a scan")
-            if kind_of(entry.name) in _PAPERS and not readers.has_text(ext):
-                raise Missing(f"could not read it: .{ext} files are not read")
+        ext = _last_extension(entry)
+        if readers.has_text(ext) or not entry.size:
+            text = self.text(entry) if entry.size else Text("", True)
+        elif kind_of(entry.name) == "other":  # a type that we don't know may well be plain text
+            text = self.read(entry, lambda file: readers.read_text(file, "txt"))
+        else:
+            raise Missing("could not read it: its type holds no text that can be read")
+        if ext in OFFICE and entry.size and not text.words.strip():
+            raise Missing("could not read it: it has no text (a scan?)")
         return text
+
+    def typed_name(self, entry: Entry) -> str:
+        """A name to judge its kind by: ".ts" and ".mts" each stand for TypeScript and for video."""
+        if not entry.name.lower().endswith((".ts", ".mts")):
+            return entry.name
+        try:
+            start = self.read(entry, lambda file: file.read(3 * _PACKET_BYTES))
+        except Missing:
+            return entry.name
+        if set(start[::_PACKET_BYTES]) == {ord("G")} and b"\0" in start:
+            return entry.name + ".m2ts"
+        return entry.name + ".ts" if re.search(rb"\b(import|export|const)\b", start) else entry.name
 
     def tags(self, entry: Entry) -> Tags:
         ext = _last_extension(entry)
@@ -66,6 +68,8 @@ class Facts:
         return self._last_tags[1]
 
     def read(self, entry: Entry, reader: Callable[[BinaryIO], T]) -> T:
+        if entry.flag == "not downloaded":  # to open it would fetch it
+            raise Missing("could not read it: it is not downloaded")
         try:
             with self._workspace.jail.open(entry.origin or "") as file:
                 return reader(file)
@@ -74,20 +78,32 @@ class Facts:
 
     def date(self, entry: Entry, source: DateSource) -> Dated:
         """The capture time, else a date in the name, else the modification time."""
-        trouble = None
+        trouble, taken = None, None
         if source in ("auto", "taken") and kind_of(entry.name) in ("image", "video"):
-            try:
-                if taken := self.tags(entry).taken:
-                    return Dated(taken, "date taken")
-            except Missing as error:
-                trouble = error
-        if source != "modified" and (named := date_in_name(entry.name, source == "name")):
+            # A RAW and its JPEG share one date, even if only one of them holds it.
+            for twin in self._workspace.companions(entry.folder).sharing(entry, "twin"):
+                try:
+                    tags = self.tags(twin)
+                except Missing as error:
+                    trouble = error
+                    continue
+                if tags.taken and could_be_taken(tags.taken):
+                    taken = Dated(tags.taken, "date taken")
+                    if not tags.is_utc:
+                        return taken
+        named = date_in_name(entry.name, source == "name") if source != "modified" else None
+        if named and (not taken or named.known == "day"):  # a name gives the local time
             return named
+        if taken:
+            return taken
         if source == "taken":
             raise trouble or Missing("it has no date taken")
         if source == "name":
             raise Missing("its name holds no date")
-        return Dated(modified_at(entry), "date modified")
+        leader = self._workspace.companions(entry.folder).sharing(entry, "twin")[0]
+        if is_ahead(modified := modified_at(leader), days=1):
+            raise Missing("its date lies in the future")
+        return Dated(modified, "date modified")
 
 
 def modified_at(entry: Entry) -> datetime:
@@ -95,35 +111,6 @@ def modified_at(entry: Entry) -> datetime:
         return datetime.fromtimestamp(entry.modified)
     except (OSError, OverflowError, ValueError):
         return datetime(1970, 1, 1)  # a clock value that no calendar holds
-
-
-def date_in_name(name: str, year_is_enough: bool = False) -> Dated | None:
-    source = "date in the name"
-    if match := _EPOCH_IN_NAME.match(name):
-        return Dated(datetime.fromtimestamp(int(match[1])), source)
-    # Turned round, lest "15.03.2023 10.30" be read as the 30th of October.
-    for match in _DATE_IN_NAME.finditer(_YEAR_LAST.sub(_year_first, name)):
-        month, day = match["m"] or match["month"], match["d"] or match["day"]
-        if not day and len(month) == 1 and "年" not in match[0]:
-            continue  # "budget 2023-1" is more likely a version than January
-        clock = re.sub(r"\D", "", match["time"] or "").zfill(6)
-        hour = int(clock[:2])
-        if match["half"]:
-            hour = hour % 12 + 12 * (match["half"] == "PM")
-        time = (hour, int(clock[2:4]), int(clock[4:])) if hour < 24 else (0, 0, 0)
-        try:
-            moment = datetime(int(match["year"]), int(month), int(day or 1), *time)
-        except ValueError:
-            continue
-        return Dated(moment, source, "day" if day else "month")
-    if year_is_enough and (match := _YEAR_IN_NAME.search(name)):
-        return Dated(datetime(int(match[0]), 1, 1), source, "year")
-    return None
-
-
-def _year_first(date: re.Match[str]) -> str:
-    month, day = sorted((int(date[1]), int(date[3])))
-    return "?" if month != day <= 12 else f"{date[4]}-{month:02}-{day:02}"  # never a guess
 
 
 def labelled(words: str, label: str) -> list[str]:

@@ -74,7 +74,7 @@ def sort_by_topic(
 
 
 def _existing_folders(workspace: Workspace, parent: list[str], start: Entry) -> list[str]:
-    folder, guard = workspace.find(parent), Guard(workspace)
+    folder, guard = workspace.find(parent), workspace.shared(Guard)
     inside = workspace.subfolders(folder) if folder else ()
     if names := [e.name for e in inside if not (e is start or e.name == TRASH or guard.reason(e))]:
         return names

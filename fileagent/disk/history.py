@@ -2,14 +2,20 @@
 
 import json
 import os
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
-from .journal import MALFORMED, journal_path
+from ..workspace.plan import check_types
+from .journal import MALFORMED, NewerJournal, journal_path, read_header
 from .lock import is_alive
+
+_Ending = Literal["whole", "missed files", "partial"]
+_UNREADABLE = (OSError, NewerJournal, *MALFORMED)
+_RUN_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{6}")
 
 
 @dataclass
@@ -21,22 +27,40 @@ class Record:
     moved: int
     state: Literal["done", "unfinished", "undone"]
     undoes: str | None
+    missed_files: bool = False  # its undo did not find some, which may yet come back
 
 
 def history(root: Path | None = None) -> list[Record]:
     """The runs in one folder or in all, newest first. Reads two lines of each journal."""
     records: list[Record] = []
-    thorough: set[str] = set()
+    endings: dict[str, _Ending] = {}
     for run_id in ids_with(".jsonl"):
-        with suppress(OSError, *MALFORMED):  # one damaged journal must not hide the others
-            record, is_thorough = _summary(run_id)
-            if root is None or same_folder(record.root, root):
-                records.append(record)
-                if is_thorough:
-                    thorough.add(run_id)
+        with suppress(*_UNREADABLE):  # `unreadable_runs` names these
+            record, endings[run_id] = _summary(run_id)
+            records.append(record)
     records.sort(key=lambda record: (record.started, record.id))
-    _account_for_undos(records, thorough)
-    return records[::-1]
+    _account_for_undos(records, endings)
+    return [each for each in reversed(records) if root is None or same_folder(each.root, root)]
+
+
+def unreadable_runs(root: Path | None) -> list[str]:
+    """The damaged journals that do not plainly belong to another folder, newest first."""
+    found = []
+    for run_id in sorted(filter(_RUN_ID.fullmatch, ids_with(".jsonl")), reverse=True):
+        try:
+            _summary(run_id)
+        except _UNREADABLE:
+            if root is None or not _is_elsewhere(run_id, root):
+                found.append(run_id)
+    return found
+
+
+def _is_elsewhere(run_id: str, root: Path) -> bool:
+    with suppress(OSError, ValueError), open(journal_path(run_id), "rb") as file:
+        if written := re.search(rb'"root": (".*?"), "task"', file.readline(100_000)):
+            other = Path(json.loads(written[1]))
+            return other.is_dir() and not same_folder(other, root)
+    return False
 
 
 def unfinished(root: str | os.PathLike[str]) -> list[Record]:
@@ -65,20 +89,22 @@ def same_folder(recorded: Path, given: Path) -> bool:
     return False
 
 
-def _summary(run_id: str) -> tuple[Record, bool]:
-    """A run's record, and whether it did all that could ever be done."""
+def _summary(run_id: str) -> tuple[Record, _Ending]:
     with open(journal_path(run_id), "rb") as file:
-        header, last = json.loads(file.readline()), _last_entry(file)
+        header, last = read_header(file), _last_entry(file)
+    check_types([moved := last.get("moved", 0)], [int])
     record = Record(
         id=run_id,
-        root=Path(header["root"]),
-        task=str(header["task"]),
-        started=datetime.fromisoformat(header["started"]).astimezone(),
-        moved=int(last.get("moved", 0)),
+        root=Path(header.root),
+        task=header.task,
+        started=datetime.fromisoformat(header.started).astimezone(),
+        moved=moved,
         state="done" if last.get("state") == "ended" else "unfinished",
-        undoes=str(header["undoes"]) if header.get("undoes") else None,
+        undoes=header.undoes,
     )
-    return record, bool(last.get("clean")) and not header.get("blocked")
+    if not last.get("clean") or header.blocked:
+        return record, "partial"
+    return record, "missed files" if header.left else "whole"
 
 
 def _last_entry(file: BinaryIO) -> dict[str, Any]:
@@ -93,7 +119,7 @@ def _last_entry(file: BinaryIO) -> dict[str, Any]:
     return {}
 
 
-def _account_for_undos(oldest_first: list[Record], thorough: set[str]) -> None:
+def _account_for_undos(oldest_first: list[Record], endings: dict[str, _Ending]) -> None:
     """Work out each state from the undos that came later, so that no journal is ever rewritten."""
     earlier: dict[str | None, Record] = {}
     last_try: dict[str, Record] = {}
@@ -106,8 +132,10 @@ def _account_for_undos(oldest_first: list[Record], thorough: set[str]) -> None:
         # Taking back an undo puts its run in force again, and so on by turns.
         undo, takes_back, fully = record, True, True
         while run := earlier.get(undo.undoes):
-            fully = fully and (undo.id in thorough or not takes_back)
-            run.state = "undone" if takes_back and fully else "done"
+            fully = fully and (endings[undo.id] != "partial" or not takes_back)
+            run.missed_files = takes_back and fully and endings[undo.id] == "missed files"
+            did_nothing = run.missed_files and not undo.moved and run.state != "undone"
+            run.state = "undone" if takes_back and fully and not did_nothing else "done"
             undo, takes_back = run, not takes_back
         if record.undoes is None or record.undoes in earlier:
             earlier[record.id] = record

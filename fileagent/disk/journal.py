@@ -18,17 +18,22 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
+from itertools import chain, repeat
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from ..common.errors import FileagentError, UsageError
 from ..common.places import home_folder
 from ..common.text import quoted
-from ..workspace.plan import Outcome, Skip, Stamp, Step
+from ..workspace.plan import Outcome, Skip, Stamp, Step, check_types
 
 VERSION = 1
-MALFORMED = (ValueError, LookupError, TypeError)
+MALFORMED = (ValueError, LookupError, TypeError, RecursionError)
 _WRITE = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
+
+
+class NewerJournal(FileagentError):
+    """Written by a later release."""
 
 
 class Header(NamedTuple):
@@ -123,20 +128,19 @@ class Journal:
             raise UsageError(f'There is no run {quoted(run_id)}. "fileagent history" lists them.')
         try:
             with open(path, "rb") as file:
-                header = _header(json.loads(file.readline()))
+                header = read_header(file)
                 lines = (json.loads(file.readline()) for _ in range(header.steps))
-                journal = cls(header, [Step.from_stored(line) for line in lines])
+                journal = cls(
+                    header._replace(id=run_id), [Step.from_stored(line) for line in lines]
+                )
                 for line in file:
                     if line.endswith(b"\n"):
                         journal._take(json.loads(line.decode()))
                     else:
                         journal._torn_at = path.stat().st_size - len(line)
         except (OSError, *MALFORMED) as error:
-            cause = error.strerror if isinstance(error, OSError) else "it is damaged"
-            raise FileagentError(
-                f"Could not read the journal {quoted(str(path))}: {cause}. "
-                "Repair it or move it away, or choose another run with --id."
-            ) from error
+            cause = error.strerror if isinstance(error, OSError) else None
+            raise unreadable(run_id, cause) from error
         return journal
 
     @contextmanager
@@ -192,21 +196,21 @@ class Journal:
         match entry:
             case {"done": self.position}:
                 self._take_done()
-            case {"skipped": self.position, "reason": reason}:
+            case {"skipped": self.position, "reason": str(reason)}:
                 self._take_miss(self.skipped, reason)
-            case {"failed": self.position, "reason": reason}:
+            case {"failed": self.position, "reason": str(reason)}:
                 self._take_miss(self.failed, reason)
-            case {"making": path}:
+            case {"making": str(path)}:
                 self.making = path
-            case {"made": path, "inode": inode}:
+            case {"made": str(path), "inode": int(inode)}:
                 self.making = None
                 self.made[path] = Step("mkdir", "", path, Stamp(inode, 0, 0), is_folder=True)
                 self.made_inodes.add(inode)
             case {"unmade": path}:
                 del self.made[path]
-            case {"detour": name, "inode": inode}:
+            case {"detour": str(name), "inode": int(inode)}:
                 self.detour = (name, inode)
-            case {"state": state}:
+            case {"state": "running" | "stopped" | "ended" as state}:
                 self.state, self.making, self.detour = state, None, None
             case _:
                 raise ValueError(f"unexpected line: {entry}")
@@ -244,10 +248,25 @@ class Journal:
         return Outcome(self.header.id, self.changes, skipped, self.failed)
 
 
-def _header(fields: dict[str, Any]) -> Header:
+def read_header(file: BinaryIO) -> Header:
+    fields = json.loads(file.readline())
+    check_types([fields["version"]], [int])
     if fields["version"] > VERSION:
-        raise FileagentError(
+        raise NewerJournal(
             f"That run was recorded by a newer fileagent (journal version {fields['version']}; "
             f"this one reads {VERSION}). Upgrade fileagent to finish or undo it."
         )
-    return Header(**{**fields, "left": tuple(Skip(*skip) for skip in fields["left"])})
+    header = Header(**{**fields, "left": tuple(Skip(*skip) for skip in fields["left"])})
+    undoes = type(None) if header.undoes is None else str
+    check_types(header, (int, str, str, str, str, int, undoes, tuple, bool))
+    check_types(chain.from_iterable(header.left), repeat(str))
+    if "\0" in header.root or not 1970 < datetime.fromisoformat(header.started).year < 9000:
+        raise ValueError("no run has such a folder or start")
+    return header
+
+
+def unreadable(run_id: str, cause: str | None = None) -> FileagentError:
+    return FileagentError(
+        f"Could not read the journal {quoted(str(journal_path(run_id)))}: "
+        f"{cause or 'it is damaged'}. Repair it or move it away, or choose another run with --id."
+    )

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from ..common.errors import ToolError
 from ..common.text import quoted
-from ..workspace.plan import Skip, Step
+from ..workspace.plan import Skip, Stamp, Step
 from ..workspace.view import Entry, Workspace
 from .trace import Hop, Item, Place
 
@@ -18,6 +18,7 @@ class Rewind:
     def __init__(self, workspace: Workspace, top: Item, hops: list[Hop]) -> None:
         self.workspace = workspace
         self.steps: list[Step] = []
+        self.recognised = False  # whether it takes back something that is surely the run's own
         self.gone: list[Skip] = []  # beyond any undo
         self.blocked: dict[Item, Skip] = {}  # may work once the user has cleared the way
         self._entries: dict[Item, Entry | None] = {top: workspace.top}
@@ -56,6 +57,10 @@ class Rewind:
         """Whatever is at the item's last known place, if it can be the item."""
         if item not in self._entries:
             folder = self._find(item.parent) if item.parent and item.exists else None
+            if item.exists and item.parent and not item.parent.exists:
+                # It was away when its folder was removed, and both may have come back.
+                folder = self.workspace.find(item.parent.path.split("/"))
+                folder = folder if folder and folder.is_folder else None
             entry = self.workspace.child(folder, item.name) if folder else None
             # Not by inode: an editor that saves by renaming gives a file a new one.
             if entry and entry.is_folder == item.is_folder:
@@ -82,6 +87,7 @@ class Rewind:
                 if item.is_folder and entry.stamp and item.inode not in (None, entry.stamp.inode):
                     raise ToolError("another folder has taken its place")
                 self._move(entry, before)
+                self.recognised |= _is_same(item.stamp, entry.stamp)
         except ToolError as error:
             if before:
                 self.blocked[item] = Skip(entry.shown if entry else before.path, str(error))
@@ -134,6 +140,11 @@ class Rewind:
             if entry and entry.stamp and entry.stamp.inode == item.inode:
                 return  # the user has put it back
         self.gone.append(Skip(item.path, "no longer there"))
+
+
+def _is_same(then: Stamp | None, now: Stamp | None) -> bool:
+    """Unchanged since, though perhaps by way of another disk, which gave it a new inode."""
+    return bool(then and now and then[1:] == now[1:])
 
 
 def _in_the_way(entry: Entry) -> ToolError:

@@ -8,18 +8,22 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from ..workspace.plan import Step
+from ..workspace.plan import Stamp, Step
 
 
 class Item:
     """One file or folder, whatever its name is now."""
 
-    __slots__ = ("exists", "inode", "is_folder", "name", "parent")
+    __slots__ = ("exists", "is_folder", "name", "parent", "stamp")
 
     def __init__(self, parent: "Item | None", name: str, is_folder: bool) -> None:
         self.parent, self.name, self.is_folder = parent, name, is_folder
         self.exists = True
-        self.inode: int | None = None
+        self.stamp: Stamp | None = None
+
+    @property
+    def inode(self) -> int | None:
+        return self.stamp.inode if self.stamp else None
 
     @property
     def place(self) -> "Place | None":
@@ -60,7 +64,7 @@ class Trace:
     def _follow(self, step: Step) -> Hop:
         is_folder = step.is_folder or step.action != "move"
         item = self._item(self._place(step.source or step.target), is_folder)
-        item.inode = step.stamp.inode if step.stamp else item.inode
+        item.stamp = step.stamp or item.stamp
         if step.action == "mkdir":
             return Hop(item, None, item.place)
         before, slot = item.place, (item.parent, self._key(item.name))
@@ -88,7 +92,7 @@ class Trace:
             # the order in which an undo brings them back.
             removed = self._removed.get(slot) if is_folder else None
             item = removed.pop() if removed else Item(*place, is_folder)
-            item.exists, item.name, item.inode = True, place.name, None
+            item.exists, item.name, item.stamp = True, place.name, None
             self._put(item)
         return item
 

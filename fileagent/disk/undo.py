@@ -4,16 +4,17 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from ..common.errors import FileagentError
+from ..common.errors import FileagentError, UsageError
 from ..common.text import quoted
 from ..workspace.jail import Handle
-from ..workspace.plan import Outcome, Plan, Step
+from ..workspace.plan import Outcome, Plan, Stamp, Step
 from ..workspace.view import Progress, Workspace
 from .apply import carry_out, check_steps, header_for, locked_and_recovered, no_such_run, opened
-from .history import Record, history
-from .journal import Journal, new_id
+from .history import Record, ids_with, same_folder, unreadable_runs
+from .journal import MALFORMED, Journal, journal_path, new_id, read_header, unreadable
 from .mover import Mover
 from .recovery import catch_up, unmark
+from .renamed_root import runs_in
 from .rewind import Rewind
 from .trace import Trace, still_in_force
 
@@ -45,8 +46,44 @@ def undo(
 
 def _way_back(root: Path, handle: Handle, run_id: str | None) -> tuple[Record, Plan, bool]:
     """The run, the plan that reverses it, and whether something is in that plan's way."""
-    workspace, records = Workspace(root), history(root)
-    record = _chosen(root, records, run_id)
+    workspace = Workspace(root)
+    record, rewind = _chosen(workspace, handle, run_id)
+    if record.state == "undone" and not rewind.steps:
+        raise FileagentError(
+            f'Run {record.id} is already undone. "fileagent history" lists the other runs.'
+        )
+    check_steps(workspace, rewind.steps)
+    plan = Plan(root, rewind.steps, [*rewind.blocked.values(), *rewind.gone])
+    return record, plan, bool(rewind.blocked)
+
+
+def _chosen(workspace: Workspace, handle: Handle, run_id: str | None) -> tuple[Record, Rewind]:
+    records, damaged = runs_in(workspace.jail), unreadable_runs(workspace.root)
+    missing = ""
+    for record in records:
+        is_open = not record.undoes and (record.state != "undone" or record.missed_files)
+        if record.id != run_id and (run_id or not is_open):
+            continue
+        # An id starts with its time. The damaged run may be the one that is meant.
+        if not run_id and damaged and damaged[0][:15] >= record.id[:15]:
+            break
+        rewind = _rewind(workspace, handle, records, record)
+        if run_id or not record.missed_files or rewind.recognised:
+            return record, rewind
+        missing = missing or f" Put back the files of run {record.id}, and it can be undone."
+    if run_id and run_id not in damaged:
+        raise no_such_run(workspace.root, run_id)
+    if damaged:
+        Journal.load(run_id or damaged[0])  # it raises with the cause, if it can tell
+        raise unreadable(run_id or damaged[0])
+    raise FileagentError(
+        f"There is nothing to undo in {quoted(str(workspace.root))}.{missing} "
+        '"fileagent history" lists the runs.'
+    )
+
+
+def _rewind(workspace: Workspace, handle: Handle, records: list[Record], record: Record) -> Rewind:
+    workspace.clear()
     trace = Trace(workspace.key)
     hops = trace.follow(_changes(workspace, handle, record))
     # Later runs, and earlier tries at this undo, say where the files have gone since.
@@ -57,29 +94,28 @@ def _way_back(root: Path, handle: Handle, run_id: str | None) -> tuple[Record, P
             if later.undoes in backwards:
                 backwards[later.id] = not backwards[later.undoes]
                 undos.append((backwards[later.id], later_hops))
-    rewind = Rewind(workspace, trace.top, still_in_force(hops, undos))
-    if record.state == "undone" and not rewind.steps:
-        raise FileagentError(
-            f'Run {record.id} is already undone. "fileagent history" lists the other runs.'
-        )
-    check_steps(workspace, rewind.steps)
-    plan = Plan(root, rewind.steps, [*rewind.blocked.values(), *rewind.gone])
-    return record, plan, bool(rewind.blocked)
-
-
-def _chosen(root: Path, newest_first: list[Record], run_id: str | None) -> Record:
-    for record in newest_first:
-        if record.id == run_id or (not run_id and not record.undoes and record.state != "undone"):
-            return record
-    if run_id:
-        raise no_such_run(root, run_id)
-    raise FileagentError(
-        f'There is nothing to undo in {quoted(str(root))}. "fileagent history" lists the runs.'
-    )
+    return Rewind(workspace, trace.top, still_in_force(hops, undos))
 
 
 def _changes(workspace: Workspace, handle: Handle, record: Record) -> list[Step]:
     journal = Journal.load(record.id)
-    check_steps(workspace, journal.steps)
+    try:
+        check_steps(workspace, journal.steps)
+    except UsageError:
+        raise unreadable(record.id, "it holds a step that no run could make") from None
     catch_up(Mover(handle, journal))
     return journal.changes
+
+
+def put_back_since(root: Path, earliest_id: str) -> set[Stamp]:
+    """The files that undos in this folder have moved, in runs from that id on."""
+    stamps = set()
+    for run_id in (each for each in ids_with(".jsonl") if each >= earliest_id):
+        with (
+            suppress(OSError, FileagentError, *MALFORMED),
+            open(journal_path(run_id), "rb") as file,
+        ):
+            header = read_header(file)
+            if header.undoes and same_folder(Path(header.root), root):
+                stamps |= {step.stamp for step in Journal.load(run_id).steps if step.stamp}
+    return stamps

@@ -7,18 +7,19 @@ Templates, the help of `to`, the consent for contents, the grammar and the docs 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 from ..common.text import printable
-from ..contents.facts import Dated, DateSource, Facts, Missing, heading, labelled
+from ..contents.dates import Dated
+from ..contents.facts import DateSource, Facts, Missing, heading, labelled
 from ..workspace.kinds import extension, folder_names, kind_of
 from ..workspace.names import split_name
 from ..workspace.protected import Guard
 from ..workspace.view import Entry, Workspace
 from .date_shapes import DateShape
+from .episodes import episode_in
 
-_SEASON = re.compile(r"(?<![a-z])(?:s(?=\d+[ ._-]?e\d)|season[ ._-]?|第(?=\d+季))(\d+)|(\d+)x\d\d")
 _READ_CHARACTERS = 20_000
 
 
@@ -33,12 +34,12 @@ class Context:
     topics: dict[Entry, str] = field(default_factory=dict)
     counter: int = 1
     date_used: str = ""
+    filed_from: str | None = None  # the folder that an earlier run took the file from
     so_far: str = ""  # what the template has given before this field
     _kind_folders: dict[tuple[str, str, str], str] = field(default_factory=dict)
 
-    @cached_property
-    def _guard(self) -> Guard:
-        return Guard(self.workspace)
+    def origin(self, entry: Entry) -> str:
+        return entry.folder.path if self.filed_from is None else self.filed_from
 
     def dated(self, entry: Entry, parts: set[str]) -> Dated:
         dated = self.facts.date(entry, self.date)
@@ -62,7 +63,7 @@ class Context:
             fitting = [name for name in names if language != "zh" or not name.isascii()]
             # A repository that is named "scripts" is no home for stray files.
             twins = (there[name.lower()] for name in fitting if name.lower() in there)
-            found = (twin.name for twin in twins if not self._guard.reason(twin))
+            found = (twin.name for twin in twins if not self.workspace.shared(Guard).reason(twin))
             self._kind_folders[key] = next(found, names[0])
         return self._kind_folders[key]
 
@@ -122,7 +123,8 @@ def _quarter(entry: Entry, context: Context, _: str) -> str:
 
 @declare("kind kind:zh", "`Images`, `图片` and so on; a fitting folder that exists is reused")
 def _kind(entry: Entry, context: Context, language: str) -> str:
-    return context.kind_folder(kind_of(entry.name), language, context.so_far.rpartition("/")[0])
+    kind = kind_of(context.facts.typed_name(entry))
+    return context.kind_folder(kind, language, context.so_far.rpartition("/")[0])
 
 
 @declare("n n:3 n:2 n:4", accepts=re.compile(r"0?\d?d?").fullmatch)
@@ -148,8 +150,7 @@ def _initial(entry: Entry, context: Context, _: str) -> str:
 
 @declare("season", "the season of `S03E01`")
 def _season(entry: Entry, context: Context, _: str) -> str:
-    found = _SEASON.search(entry.name.lower())
-    return str(int(found[1] or found[2])) if found else ""
+    return episode_in(entry.name).season
 
 
 @declare("heading", "the first line inside", reads_contents=True)
@@ -166,12 +167,12 @@ def _label(entry: Entry, context: Context, label: str) -> str:
 
 @declare("folder", "the name of the file's folder")
 def _folder(entry: Entry, context: Context, _: str) -> str:
-    return entry.folder.name or context.workspace.root.name
+    return context.origin(entry).rpartition("/")[2] or context.workspace.root.name
 
 
 @declare("subfolder", "the folder's path below `path`, which turns on `subfolders`")
 def _subfolder(entry: Entry, context: Context, _: str) -> str:
-    return entry.folder.path.removeprefix(context.start.path).lstrip("/")
+    return context.origin(entry).removeprefix(context.start.path).lstrip("/")
 
 
 @declare("topic", "the folder that fits by meaning")

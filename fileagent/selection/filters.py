@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from ..common.errors import ToolError
 from ..common.text import Words, quoted
-from ..contents.duplicates import extra_copies
+from ..contents.duplicates import extra_copies, identical, keeper_first
 from ..contents.facts import DateSource, labelled
-from ..workspace.kinds import KINDS, known_kind, type_test
+from ..workspace.kinds import KINDS, known_kind
 from ..workspace.names import folded, split_name
 from ..workspace.view import Entry
 from . import matching
@@ -57,8 +57,7 @@ def kind(kinds: list[str], search: Search) -> Test:
 @declare(LooksAt.TYPE, None)
 def ext(extensions: list[str], search: Search) -> Test:
     """Extensions, such as ["pdf"]. Adds to kind."""
-    wanted = type_test(search.given.kind, extensions)
-    return lambda entry: wanted(entry.name)
+    return matching.type_test(search.given.kind, extensions, search.facts)
 
 
 @declare(LooksAt.NAME, ("with {} in the name", "名字含{}"))
@@ -134,20 +133,20 @@ def album(text: str, search: Search) -> Test:
 def larger(size: str, search: Search) -> Test:
     """Larger than this size, such as "1.5 GB"."""
     least = parse_size(size)
-    return lambda entry: entry.size > least
+    return lambda entry: search.size(entry) > least
 
 
 @declare(LooksAt.STATUS, ("smaller than {}", "小于{}"))
 def smaller(size: str, search: Search) -> Test:
     """Smaller than this size."""
     most = parse_size(size)
-    return lambda entry: entry.size < most
+    return lambda entry: search.size(entry) < most
 
 
 @declare(LooksAt.STATUS, ("that are empty", "是空文件"))
 def empty(wanted: bool, search: Search) -> Test:
     """Files of no bytes."""
-    return lambda entry: entry.size == 0
+    return lambda entry: search.size(entry) == 0
 
 
 def _declare_date(name: str, says: Words, help: str) -> None:
@@ -175,7 +174,11 @@ def duplicates(wanted: bool, search: Search) -> list[Entry]:
     sizes, tests = {e.size for e in search.files}, search.tests(LooksAt.TYPE, LooksAt.EXCEPTION)
     alike = (entry for entry, reason in search.walk() if not reason and entry.size in sizes)
     rivals = [entry for entry in alike if all(test(entry) for test in tests)]
-    search.originals = extra_copies(search.workspace, rivals, search.left, search.destination)
+    order, count = parse_ranking(search.given.keep) if search.given.keep else ("name", 1)
+    for copies in identical(search.workspace, rivals, search.left):
+        copies.sort(key=lambda entry: keeper_first(entry, search.destination))
+        ranked = search.in_order(copies, order)
+        search.originals |= extra_copies(search.workspace, ranked, max(count, 1), search.left)
     return [entry for entry in search.files if entry in search.originals]
 
 
@@ -183,14 +186,16 @@ def duplicates(wanted: bool, search: Search) -> list[Entry]:
 def pick(ranking: str, search: Search) -> list[Entry]:
     """Only the "largest 3", "smallest 1", "newest 5" or "oldest 2"."""
     order, count = parse_ranking(ranking)
-    return search.in_order(search.files, order)[:count]
+    return [entry for members in search.ranked(order)[:count] for entry in members]
 
 
 @declare(LooksAt.OTHER_FILES, ("all but the {}", "保留{}"))
 def keep(ranking: str, search: Search) -> list[Entry]:
-    """All but these, such as "newest 1"."""
+    """All but these, such as "newest 1". With duplicates: which of the copies stays."""
     order, count = parse_ranking(ranking)
-    return search.in_order(search.files, order)[count:]
+    if search.given.duplicates:  # there it has chosen among each file's copies
+        return search.files
+    return [entry for members in search.ranked(order)[count:] for entry in members]
 
 
 @declare(LooksAt.EXCEPTION, ("except {}", "不含{}"))
@@ -203,12 +208,12 @@ def skip(texts: list[str], search: Search) -> Test:
 @declare(LooksAt.EXCEPTION, ("except the type {}", "不含{}类型"))
 def skip_kind(kinds: list[str], search: Search) -> Test:
     """Except these kinds or extensions."""
-    unwanted = type_test(kinds, [])
-    return lambda entry: not unwanted(entry.name)
+    unwanted = matching.type_test(kinds, [], search.facts)
+    return lambda entry: not unwanted(entry)
 
 
 @declare(LooksAt.TEXT, ("that do not say {}", "内容不含{}"))
 def lacks(texts: list[str], search: Search) -> Test:
     """These words are not inside the file."""
-    phrases, facts = matching.phrase_pattern(texts), search.facts
-    return lambda e: not matching.has_phrase(e, phrases, "", facts) and bool(facts.text(e, 1).words)
+    phrases = matching.phrase_pattern(texts)
+    return lambda entry: not matching.has_phrase(entry, phrases, "", search.facts)

@@ -8,7 +8,8 @@ from datetime import datetime
 from ..common.errors import ToolError
 from ..common.text import from_printable
 from ..contents.facts import DateSource, Facts, Missing, labelled, modified_at
-from ..workspace.kinds import extension
+from ..workspace.kinds import extension, known_kind
+from ..workspace.kinds import type_test as name_test
 from ..workspace.names import folded, split_name
 from ..workspace.view import Entry
 from .amounts import parse_age
@@ -24,6 +25,14 @@ _MAKERS = {
     "索尼": "sony", "富士": "fuji", "松下": "panasonic", "lumix": "panasonic", "徕卡": "leica",
     "理光": "ricoh", "奥林巴斯": "olympus",
 }  # fmt: skip
+
+
+def type_test(kinds: list[str], extensions: list[str], facts: Facts) -> Test:
+    """A kind may depend on the contents, and an extension never does."""
+    known = [kind for kind in kinds if known_kind(kind)]
+    of_kind = name_test(known, [])
+    has_extension = name_test([kind for kind in kinds if kind not in known], extensions)
+    return lambda e: has_extension(e.name) or (bool(known) and of_kind(facts.typed_name(e)))
 
 
 def folded_all(texts: list[str]) -> tuple[str, ...]:
@@ -99,7 +108,7 @@ def has_phrase(entry: Entry, phrases: re.Pattern[str], label: str, facts: Facts)
     if phrases.search(folded(words)):
         return True
     if not text.complete:
-        raise Missing("could not read all of it: it is too long")
+        raise Missing("could not read all of it: it is too long, or holds an attachment or a scan")
     return False
 
 

@@ -12,6 +12,7 @@ from .arguments import Values
 from .fields import Context
 from .templates import Template
 
+_DATES = "date", "year", "month", "day", "time"
 _SPECIAL = {"{digits}": r"^\d+[ ._)-]*", "{brackets}": r"\s*[(\[（【][^)\]）】]*[)\]）】]"}
 
 # Accents may be stored apart from their letters, and "2nd" and "it's" are one word each.
@@ -31,28 +32,54 @@ class Renamer:
         if move.new_ext and not move.new_ext.strip(" *."):
             raise ToolError('new_ext is blank. Give an extension, such as "jpg".')
         self._template = Template(text.removesuffix(".{ext}")) if text else None
+        self.counts = bool(self._template and "n" in self._template.fields)
+        self.uses_folder = "{folder}" in text
         self.changes = bool(text or move.replace or move.case or move.pad or move.new_ext)
 
     def name_for(self, entry: Entry, context: Context) -> str:
-        move = self._move
         stem, ext = split_name(entry.name)
         if self._template:
-            stem = _filled(self._template.fill(entry, context), stem, ext, move)
+            stem = _filled(self._template.fill(entry, context), stem, ext, self._move)
+        stem, ext = self._edited(stem, ext)
+        if self._move.new_ext:
+            ext = "." + self._move.new_ext.strip(" *.")
+        if stem.startswith(".") and not self._move.rename.startswith("."):
+            raise Missing("its new name would start with a dot, which hides it")
+        return stem + (ext.lower() if self._move.case == "lower" else ext) if stem.strip() else ""
+
+    def ending_for(self, ending: str) -> str:
+        """Edit what a follower's name has after the shared stem, such as "_HEVC.MOV"."""
+        own, ext = split_name("x" + ending)
+        if self._move.replace and self._move.replace.strip(" ._-"):
+            own = "x" + _replaced(own[1:], self._move.replace, self._move.by)
+        return (own[1:] + ext).lower() if self._move.case == "lower" else own[1:] + ext
+
+    def shape_for(self, entry: Entry, context: Context) -> str:
+        """A pattern for the stems of this file's sequence. Its first group is the number."""
+        assert self._template
+        pieces, shape = self._template.fill(entry, context), ""
+        for field, value in pieces:
+            if field == "n":
+                width = len(value) if value[0] == "0" else 1
+                shape += rf"(\d{{{width}}})" if "name" in dict(pieces) else rf"(\d{{{width},9}})"
+            elif field in ("", "folder", "subfolder", *_DATES):
+                text = _replaced(f"x{value}x", self._move.replace, self._move.by)[1:-1]
+                shape += _shape(field, text if self._move.replace else value)
+            else:
+                shape += ".+"
+        return shape
+
+    def _edited(self, stem: str, ext: str) -> tuple[str, str]:
+        move = self._move
         if move.replace:
             stem, ext = _replaced_in_name(stem, ext, move.replace, move.by)
         if move.pad:
             stem = re.sub(r"\d+", lambda digits: digits[0].zfill(move.pad), stem)
-        if move.new_ext:
-            ext = "." + move.new_ext.strip(" *.")
-        if move.case == "lower":
-            stem, ext = stem.lower(), ext.lower()
-        elif move.case == "upper":
-            stem = stem.upper()
-        elif move.case == "title":
+        if move.case == "title":
             stem = _WORD.sub(lambda word: word[0].capitalize(), stem)
-        if stem.startswith(".") and not move.rename.startswith("."):
-            raise Missing("its new name would start with a dot, which hides it")
-        return stem + ext if stem.strip() else ""
+        elif move.case:
+            stem = stem.lower() if move.case == "lower" else stem.upper()
+        return stem, ext
 
 
 def _from_example(example: str, template: str) -> tuple[str, int]:
@@ -93,7 +120,7 @@ def _shape(field: str, value: str) -> str:
     if field in ("date", "year"):  # a year must look like one: "4711_order" is not dated yet
         digit = r"(?<!\d)(19|20)(?=\d\d(\d{4})?(?!\d))|\d"
         return re.sub(digit, lambda match: "(?:19|20)" if match[1] else r"\d", literal)
-    return re.sub(r"\d", r"\\d", literal) if field in ("time", "month", "day", "n") else literal
+    return re.sub(r"\d", r"\\d", literal) if field in (*_DATES, "n") else literal
 
 
 def _replaced_in_name(stem: str, ext: str, old: str, new: str) -> tuple[str, str]:

@@ -47,6 +47,7 @@ class Search:
         self.files: list[Entry] = []  # by name, or in the order picked
         self.left: dict[Entry, str] = {}  # left alone or unreadable, and why
         self.originals: dict[Entry, Entry] = {}  # of the duplicates
+        self._sizes: dict[Entry, int] = {}
         used = (f for f in declared.values() if isinstance(f, Filter) and getattr(given, f.name))
         self._filters = sorted(used, key=lambda each: each.looks_at)
         self.folder = existing(workspace, given.path, "folder")
@@ -86,12 +87,31 @@ class Search:
                 self.left[entry] = str(missing)
             self.workspace.progress("Reading", done, len(self.files))
 
+    def size(self, entry: Entry) -> int:
+        """The parts of an archive count as one file."""
+        if entry not in self._sizes:
+            parts = self.workspace.companions(entry.folder).sharing(entry, "part")
+            if len(parts) == 1:
+                return entry.size
+            self._sizes |= dict.fromkeys(parts, sum(part.size for part in parts))
+        return self._sizes[entry]
+
+    def ranked(self, order: str) -> list[list[Entry]]:
+        """The selected files in order. A set takes one place, and its sidecars need none."""
+        chosen, sets = set(self.files), {}
+        for entry in self.files:
+            companions = self.workspace.companions(entry.folder)
+            if not (link := companions.link(entry)) or link.leader not in chosen:
+                own = companions.members(entry, lambda e, role: role != "sidecar" and e in chosen)
+                sets[entry] = [entry, *own]
+        return [sets[entry] for entry in self.in_order(list(sets), order)]
+
     def in_order(self, files: list[Entry], order: str) -> list[Entry]:
         """The files, sorted. One that lacks the date asked for has no place, and is left."""
         if order == "name":
             return files
         if order in ("largest", "smallest"):
-            return sorted(files, key=lambda entry: entry.size, reverse=order == "largest")
+            return sorted(files, key=self.size, reverse=order == "largest")
         if self.given.date in ("auto", "modified"):
             return sorted(files, key=lambda entry: entry.modified, reverse=order == "newest")
         dates: dict[Entry, datetime] = {}
@@ -104,7 +124,7 @@ class Search:
 
     def walk(self) -> Iterator[tuple[Entry, str | None]]:
         """Yield each file, and each folder that is not entered, with any reason to leave it."""
-        guard = Guard(self.workspace)
+        guard = self.workspace.shared(Guard)
         self.workspace.children(self.folder)
         if protected := guard.reason_above(self.folder):
             yield protected

@@ -73,7 +73,7 @@ def rename_file(
 def move_files(workspace: Workspace, **given: Any) -> Staged:
     """Move or rename every file that fits the filters, however many. Copy values as written."""
     found = move_set(workspace, Values(**given))
-    result = Staged.of(*workspace.since_call_began())
+    result = Staged.of(workspace.call_plan)
     if not found.files:
         inside = () if found.given.subfolders else workspace.children(found.folder).values()
         result.nothing_fits, result.unsearched_subfolders = True, any(e.is_folder for e in inside)
@@ -99,7 +99,7 @@ def make_folder(workspace: Workspace, path: PathFromTop) -> None:
 @tool(("Remove the empty folders in {path}", "删除{path}里的空文件夹"))
 def remove_empty_folders(workspace: Workspace, path: PathFromTop = ".") -> None:
     """Remove the empty folders at and below a path."""
-    folder, guard = existing(workspace, path, "folder"), Guard(workspace)
+    folder, guard = existing(workspace, path, "folder"), workspace.shared(Guard)
     if reason := guard.reason_above(folder):
         raise ToolError(f"{quoted(folder.shown)} is left alone: {reason[1]}.")
     named_moves.remove_empty(workspace, folder, guard)
@@ -111,13 +111,14 @@ def read_file(workspace: Workspace, path: PathFromTop) -> Excerpt:
     entry, facts = existing(workspace, path), Facts(workspace)
     if entry.type != "file":
         raise ToolError(f"{quoted(entry.shown)} is not a regular file. Use list_files on a folder.")
-    if reason := Guard(workspace).reason_above(entry):  # keeps .env and keys from the model
+    if reason := workspace.shared(Guard).reason_above(entry):  # keeps .env and keys from the model
         raise ToolError(f"{quoted(reason[0].shown)} is not read: {reason[1]}.")
     try:
         text, tags = facts.text(entry, _EXCERPT_CHARACTERS), facts.tags(entry)
     except Missing as missing:
         raise ToolError(f"{quoted(entry.path)} stays unread: {missing}.") from None
-    lines = [f"{name}: {shortened(str(value), 200)}" for name, value in vars(tags).items() if value]
+    known = {name: value for name, value in vars(tags).items() if value and name != "is_utc"}
+    lines = [f"{name}: {shortened(str(value), 200)}" for name, value in known.items()]
     return Excerpt(entry.path, lines + text.words.splitlines() + ([] if text.complete else ["…"]))
 
 

@@ -5,13 +5,21 @@ from collections.abc import Iterator
 
 from ..common.errors import ToolError
 from ..common.text import from_printable, quoted
+from ..workspace.companions import ending_of
 from ..workspace.kinds import kind_of
 from ..workspace.lookup import existing, means_folder
 from ..workspace.names import split_name
-from ..workspace.placing import WantedPlace, free_name, leave, other_stems, place, with_followers
+from ..workspace.placing import (
+    WantedPlace,
+    endings,
+    free_name,
+    leave,
+    other_stems,
+    place,
+    with_followers,
+)
 from ..workspace.plan import FOLLOWS, NO_NOTE
 from ..workspace.protected import TRASH, UNREADABLE, Guard
-from ..workspace.sidecars import Sidecars
 from ..workspace.view import Entry, Workspace
 
 
@@ -41,7 +49,7 @@ def merge(workspace: Workspace, source: str, target: str) -> None:
     parts = workspace.jail.split(target)
     if folder is workspace.top or workspace.nearest(parts)[0].is_within(folder):
         raise ToolError(f"{quoted(folder.shown)} cannot be merged into itself. Choose another.")
-    guard = Guard(workspace)
+    guard = workspace.shared(Guard)
     if protected := guard.reason_above(folder):
         whole, reason = protected
         raise ToolError(f"{quoted(whole.shown)} is not merged: {reason}. Move it whole instead.")
@@ -66,24 +74,22 @@ def _deepest_first(workspace: Workspace, folder: Entry, guard: Guard) -> Iterato
 
 
 def _merge_into(workspace: Workspace, guard: Guard, folder: Entry, parts: list[str]) -> None:
-    entries = list(workspace.children(folder).values())
-    sidecars, in_use, places = Sidecars(entries), guard.in_use(folder), {}
+    entries, companions = list(workspace.children(folder).values()), workspace.companions(folder)
+    in_use, places = guard.in_use(folder), {}
     staying = {
         entry: reason
         for entry in entries
         if (reason := guard.reason(entry) or in_use.get(entry))
         and not (entry.is_folder and guard.moves_whole(entry))
     }
-    for entry in entries:
-        followers = [each for each in sidecars.followers.get(entry, ()) if each not in staying]
+    for entry in [entry for entry in entries if entry in staying or not companions.link(entry)]:
+        followers = companions.members(entry, lambda each, _: each not in staying)
         if entry in staying:
             leave(workspace, entry, followers, staying[entry])
-        elif entry in sidecars.owner:
-            continue
         elif entry.is_folder and _is_merged(workspace, guard, entry, parts):
             _merge_into(workspace, guard, entry, [*parts, entry.name])
         else:
-            places[entry] = WantedPlace(parts, entry.name, followers)
+            places[entry] = WantedPlace(parts, entry.name, endings(entry, followers))
     place(workspace, places)
     if workspace.is_empty(folder):
         workspace.remove_folder(folder)
@@ -109,16 +115,22 @@ def _followed(workspace: Workspace, source: str) -> Entry | None:
     """A sidecar that has left with its file can still be named by its old path."""
     parts = workspace.jail.split(source)
     if workspace.find(parts) is None:
-        for step in reversed(workspace.steps):
-            if step.source == "/".join(parts):
-                return workspace.find(step.target.split("/")) if step.note == FOLLOWS else None
+        return workspace.followed.get("/".join(parts))
     return None
 
 
 def _stage(workspace: Workspace, entry: Entry, folder: list[str], name: str) -> None:
     workspace.check_move(entry, folder, name)
-    sidecars = Sidecars(workspace.children(entry.folder).values())
-    wanted = WantedPlace(folder, name, sidecars.followers.get(entry, []))
+    companions = workspace.companions(entry.folder)
+    leader = companions.sharing(entry, "part")[0]
+    if leader is not entry and split_name(name)[1] == split_name(entry.name)[1]:
+        stem = name.removesuffix(ending_of(entry, leader))  # one part stands for all of them
+        entry, name = (
+            leader,
+            leader.name if name == entry.name else stem + split_name(leader.name)[1],
+        )
+    followers = companions.members(entry, lambda _, role: role != "twin")
+    wanted = WantedPlace(folder, name, endings(entry, followers))
     free = free_name(workspace, entry, wanted, other_stems(entry, name))
     if free != name and folder != [TRASH]:  # nobody minds a name in the trash
         taken, offer = (quoted("/".join([*folder, choice])) for choice in (name, free))

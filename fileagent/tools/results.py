@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..common.errors import ToolError
 from ..common.text import counted, printable, printable_lines, quoted, sampled, size_text
-from ..workspace.plan import Skip, Step
+from ..workspace.plan import Plan, Skip
 
 ERROR = "Error: "
 # Small enough for the 4,096-token context that some servers cut to without a word.
@@ -97,7 +97,8 @@ class Staged(Result):
     unsearched_subfolders: bool = False
 
     @classmethod
-    def of(cls, steps: list[Step], left: list[Skip]) -> "Staged":
+    def of(cls, plan: Plan) -> "Staged":
+        steps, left = plan.steps, plan.skipped
         per_folder = Counter(step.target.rpartition("/")[0] for step in steps if step.target)
         return cls(len(steps), [step.text for step in steps[:SAMPLED]], dict(per_folder), left)
 

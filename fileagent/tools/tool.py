@@ -63,4 +63,4 @@ class Tool:
     def run(self, workspace: Workspace, given: dict[str, Any]) -> Result:
         workspace.begin_call()
         result = self.function(workspace, **checked(self.arguments, given))
-        return result or Staged.of(*workspace.since_call_began())
+        return result or Staged.of(workspace.call_plan)

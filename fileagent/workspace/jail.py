@@ -61,6 +61,7 @@ class Jail:
         if not os.fspath(root):
             raise UsageError('The folder\'s name is empty. Give a path, or "." for this folder.')
         self.root = Path(os.path.realpath(os.path.expanduser(root)))
+        self._as_given = os.path.abspath(os.path.expanduser(root))  # perhaps through a link
         shown = quoted(os.fspath(root))
         if not os.path.isdir(self.root):
             cause = "is not a folder" if os.path.exists(self.root) else "does not exist"
@@ -108,6 +109,15 @@ class Jail:
                     yield name, handle.status(name)
                 except FileNotFoundError:
                     continue  # gone since the listing
+
+    def link_target(self, path: str) -> str:
+        """The path that a link names, from the root. ValueError if that is outside."""
+        folder, _, name = path.rpartition("/")
+        with closing(self.open_folder(folder)) as handle:
+            written = os.readlink(handle.at(name), dir_fd=handle.fd)
+        target = Path(os.path.normpath(self.root / folder / written))
+        is_inside = target.is_relative_to(self.root)
+        return target.relative_to(self.root if is_inside else self._as_given).as_posix()
 
     def open(self, path: str) -> BinaryIO:
         """Open a regular file for reading."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from .names import split_name
+from .names import SPLIT_TYPES, split_name
 
 _RAW = "raw cr2 cr3 nef arw dng orf rw2 raf srw pef"
 _WORD = "doc docx docm odt rtf wps pages"
@@ -21,7 +21,7 @@ _LISTS = {
     "sql html htm css json yaml yml toml xml",
     "ebook": "epub mobi azw azw3 fb2 djvu",
     "font": "ttf otf ttc woff woff2",
-    "subtitle": "srt vtt ass ssa sub idx lrc",
+    "subtitle": "srt vtt ass ssa sub idx smi lrc",
     "word": _WORD,
     "excel": _EXCEL,
     "raw": _RAW,
@@ -36,6 +36,7 @@ _NAMED_PICTURES = {
     "wechat": r"^(微信图片|微信截图|mmexport|wx_camera|wechat|weixin)",
 }
 KINDS = (*EXTENSIONS, *_NAMED_PICTURES)
+_PART_NUMBER = re.compile(rf"(\.(?:{SPLIT_TYPES}))\.\d{{3}}\Z|\.part\d+(\.rar)\Z", re.IGNORECASE)
 _ALIASES = {"photo": "image", "picture": "image", "music": "audio", "movie": "video"}
 
 # The English name, the Chinese name, then other names under which the folder may exist.
@@ -59,11 +60,17 @@ _KIND_OF = {ext: kind for kind in _FOLDERS if kind != "other" for ext in EXTENSI
 
 def extension(name: str) -> str:
     """The whole extension, in lower case and without its dot: "tar.gz"."""
-    return split_name(name)[1][1:].lower()
+    return split_name(unnumbered(name))[1][1:].lower()
+
+
+def unnumbered(name: str) -> str:
+    """The name of an archive's part without its number: "a.7z" for "a.7z.001"."""
+    return _PART_NUMBER.sub(r"\1\2", name) if name[-1:] in "0123456789rR" else name
 
 
 def kind_of(name: str) -> str:
-    return _KIND_OF.get(name.rpartition(".")[2].lower(), "other") if "." in name else "other"
+    _, dot, ext = unnumbered(name).rpartition(".")
+    return _KIND_OF.get(ext.lower(), "other") if dot else "other"
 
 
 def folder_names(kind: str) -> list[str]:
@@ -105,7 +112,9 @@ def type_test(kinds: Iterable[str], extensions: Iterable[str]) -> Callable[[str]
     dotted = tuple(f".{ending}" for ending in endings)
 
     def test(name: str) -> bool:
-        if name.lower().endswith(dotted) or ("" in endings and not extension(name)):
+        if name.lower().endswith(dotted) or unnumbered(name).lower().endswith(dotted):
+            return True
+        if "" in endings and not extension(name):
             return True
         return any(pattern.search(name) for pattern in patterns) and kind_of(name) == "image"
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from ..common.errors import ToolError
-from ..common.text import quoted
+from ..common.text import from_printable, quoted
 from .kinds import known_kind, type_test
 from .names import folded, split_name
+from .owned import FOLDER_NAMES
 from .view import Entry, Workspace
 
 _SEARCHED_ENTRIES = 5000  # keeps a miss quick, even in a home folder
@@ -18,7 +19,8 @@ _PADDING = {"the", "my", "file", "folder", "的", "文件", "文件夹"}
 def existing(workspace: Workspace, path: str, noun: str = "file") -> Entry:
     """The entry at `path`. With the noun "folder", it must be one."""
     parts = workspace.jail.split(path)
-    entry = workspace.find(parts)
+    # Outside Windows, a name may hold a backslash.
+    entry = workspace.find(parts) or workspace.find(from_printable(path).split("/"))
     if entry and noun == "folder" and not entry.is_folder:
         what = "a link, and links are never followed" if entry.type == "link" else "a file"
         raise ToolError(f"{quoted(entry.path)} is {what}, not a folder.", "Give a folder.")
@@ -56,7 +58,7 @@ def nearby(workspace: Workspace) -> Iterator[Entry]:
             continue
         seen += len(entries) + 10
         for entry in entries:
-            if not entry.name.startswith(".") and entry.name != "node_modules":
+            if not entry.name.startswith(".") and entry.name.lower() not in FOLDER_NAMES:
                 yield entry
                 if entry.is_folder:
                     folders.append(entry)

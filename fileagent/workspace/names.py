@@ -12,9 +12,14 @@ from ..common.text import printable, quoted
 
 MAX_NAME_BYTES = 255
 MAX_DEPTH = 100
-# An extension holds a letter, so "2024.01" and "v1.2" have none.
+SPLIT_TYPES = "7z|zip|rar|tar|gz|xz|iso|img|bin|wim|avi|mkv|mp4"  # may end in .001, .002, …
+# An extension holds a letter, so "2024.01" and "v1.2" have none. That of a compressed file or of
+# an archive's part has several pieces.
 _EXTENSION = re.compile(
-    r"(?<=.)(\.tar\.(gz|bz2|xz|zst|lz)|\.(?!\d+$)[a-z0-9_+!-]{1,12})\Z", re.I | re.S | re.A
+    r"(?<=.)(?:(?:\.[a-z][a-z0-9]{0,7})?\.(?:gz|bgz|bz2|xz|zst|lz|lz4|lzma)(?:\.\d{3})?"
+    rf"|\.part\d+\.rar|\.(?:{SPLIT_TYPES})\.\d{{3}}"
+    r"|\.(?!\d+$)[a-z0-9_+!-]{1,12})\Z",
+    re.I | re.S | re.A,
 )
 _DIGITS = re.compile(r"(\d+)")
 

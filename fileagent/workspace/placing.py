@@ -1,15 +1,18 @@
-"""Staging many moves at once: clashes, chains and sidecars."""
+"""Staging many moves at once: clashes, chains and followers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
 from ..common.errors import ToolError
 from ..common.text import printable, quoted
-from .names import folded, numbered, split_name
+from .companions import ending_of
+from .names import numbered, split_name
 from .plan import FOLLOWS, NO_NOTE, Note
 from .view import Entry, Workspace
+
+Endings = dict[Entry, str]  # each follower, with what its name has after the shared stem
 
 
 class WantedPlace(NamedTuple):
@@ -17,34 +20,37 @@ class WantedPlace(NamedTuple):
 
     folder: list[str]
     name: str
-    followers: list[Entry]
+    followers: Endings
     note: Note = NO_NOTE
 
 
 Places = dict[Entry, WantedPlace]
 
 
-def with_followers(entry: Entry, name: str, followers: list[Entry]) -> list[tuple[Entry, str]]:
-    """The file and its sidecars, each with the name that it takes."""
-    return [(entry, name), *((each, _follower_name(each, entry, name)) for each in followers)]
+def endings(entry: Entry, followers: Iterable[Entry]) -> Endings:
+    return {follower: ending_of(follower, entry) for follower in followers}
 
 
-def _follower_name(follower: Entry, entry: Entry, name: str) -> str:
-    if name == entry.name:
-        return follower.name
-    whole = folded(follower.name).startswith(folded(entry.name) + ".")  # "IMG_7.jpg.xmp"
-    old, new = (n if whole else split_name(n)[0] for n in (entry.name, name))
-    cuts = (n for n in range(len(follower.name)) if folded(follower.name[:n]) == folded(old))
-    return new + follower.name[next(cuts, len(old)) :]
+def with_followers(entry: Entry, name: str, followers: Endings) -> list[tuple[Entry, str]]:
+    """The file and its followers, each with the name that it takes."""
+    group = [(entry, name)]
+    (stem, ext), old_ext = split_name(name), split_name(entry.name)[1]
+    for follower, ending in followers.items():
+        if name == entry.name and ending == ending_of(follower, entry):
+            group.append((follower, follower.name))
+        else:  # "IMG_7.jpeg.xmp" holds its leader's extension too
+            new = ending if ext == old_ext else ending.replace(f"{old_ext}.", f"{ext}.", 1)
+            group.append((follower, stem + new))
+    return group
 
 
 def free_name(workspace: Workspace, entry: Entry, wanted: WantedPlace, stems: Iterator[str]) -> str:
-    """The wanted name, or else the first of `stems`, that is free for a file and its sidecars."""
+    """The wanted name, or else the first of `stems`, that is free for a file and its followers."""
     ext = "" if entry.is_folder else split_name(wanted.name)[1]
     for name in chain([wanted.name], (stem + ext for stem in stems)):
         group = with_followers(entry, name, wanted.followers)
         if len({workspace.key(new) for _, new in group}) < len(group):
-            raise ToolError(f"Two sidecars of {quoted(entry.name)} would clash.", "Rename one.")
+            raise ToolError(f"Two companions of {quoted(entry.name)} would clash.", "Rename one.")
         if not any(workspace.check_move(member, wanted.folder, new) for member, new in group):
             return name
     raise AssertionError("the stems never run out")
@@ -82,8 +88,8 @@ def place(workspace: Workspace, places: Places) -> None:
                 leave(workspace, entry, wanted.followers, error.reason)
 
 
-def leave(workspace: Workspace, entry: Entry, followers: list[Entry], reason: str) -> None:
-    """Report a file that stays, and the sidecars that stay with it."""
+def leave(workspace: Workspace, entry: Entry, followers: Iterable[Entry], reason: str) -> None:
+    """Report a file that stays, and the followers that stay with it."""
     workspace.skip(entry, reason)
     for follower in followers:
         workspace.skip(follower, f"it stays with {entry.name}")

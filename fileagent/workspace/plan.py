@@ -1,6 +1,7 @@
 """A plan is the ordered steps that tools have staged; its outcome is what became of them."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -51,7 +52,9 @@ class Step(NamedTuple):
     @classmethod
     def from_stored(cls, fields: list[Any], note_kind: Any = "other") -> "Step":
         action, source, target, stamp, is_folder, note = fields
-        stamp = Stamp(*stamp) if stamp else None
+        stamp = None if stamp is None else Stamp(*stamp)
+        check_types((action, source, target, note, is_folder), (str, str, str, str, bool))
+        check_types(stamp or (), (int, int, int))
         return cls(action, source, target, stamp, is_folder, Note(note_kind, note))
 
     @property
@@ -60,6 +63,12 @@ class Step(NamedTuple):
             end = "/" if self.is_folder else ""
             return f"{self.source}{end} → {self.target}{end}"
         return f"+ {self.target}/" if self.action == "mkdir" else f"- {self.source}/"
+
+
+def check_types(values: Iterable[object], types: Iterable[type]) -> None:
+    """For what is read back from a file, which anything may have damaged."""
+    if any(type(value) is not kind for value, kind in zip(values, types, strict=False)):
+        raise TypeError("a value has the wrong type")
 
 
 class Skip(NamedTuple):

@@ -2,52 +2,31 @@
 
 import os
 import re
-from collections.abc import Callable
 from pathlib import Path
 
-from ..common.errors import ToolError
-from ..common.text import decoded, printable
-from .names import folded
+from . import owned
+from .ignore_file import IGNORE_FILE, IgnoreFile
 from .view import Entry, UnreadableFolder, Workspace
 
 TRASH = "_Trash"
-IGNORE_FILE = ".fileagentignore"
 UNREADABLE = "could not read the folder"
-_MAX_IGNORE_BYTES = 1_000_000
-_SYSTEM = {"desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r", "$recycle.bin", "lost+found"}
-_SYSTEM |= {"system volume information", "__macosx"}
-_UNFINISHED = (
-    ".part", ".partial", ".crdownload", ".download", ".opdownload", ".aria2", ".!ut", ".!qb",
-    ".xltd", ".downloading",
-)  # fmt: skip
-_BUNDLES = (
-    ".app", ".bundle", ".framework", ".photoslibrary", ".xcodeproj", ".pages", ".numbers", ".key",
-    ".lrdata", ".logicx", ".band", ".fcpbundle", ".imovielibrary", ".rtfd",
-)  # fmt: skip
-_MARKERS = {
-    ".git": "a repository",
-    ".hg": "a repository",
-    ".svn": "a repository",
-    "pyvenv.cfg": "a virtual environment",
-    "conda-meta": "a virtual environment",
-}
 
 
 class Guard:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._ignored = _ignore_test(workspace)
+        self._ignored = IgnoreFile.of(workspace)
 
     def reason(self, entry: Entry) -> str | None:
         """Why a set move must not take this file, or go into this folder."""
         name = entry.name.lower()
         if entry.type in ("link", "special"):
             return "it is a link" if entry.type == "link" else "it is not a regular file"
-        if name.startswith((".", "~$")) or name in _SYSTEM or entry.flagged:
-            return "it is hidden or belongs to the system"
-        if name.endswith(_UNFINISHED):
+        if name.startswith((".", "~$")) or name in owned.SYSTEM_NAMES or entry.flag == "hidden":
+            return owned.SYSTEM
+        if name.endswith(owned.UNFINISHED):
             return "it is an unfinished download"
-        if self._ignored and self._ignored(entry.shown):
+        if self._ignored and self._ignored.lists(entry.shown):
             return f"{IGNORE_FILE} lists it"
         return self._folder_reason(entry) if entry.is_folder else None
 
@@ -61,27 +40,42 @@ class Guard:
 
     def moves_whole(self, folder: Entry) -> bool:
         """Whether only its insides are protected, as with a repository or a bundle."""
-        return self.reason(folder) == self._folder_reason(folder)
+        name = folder.name.lower()
+        is_fixed = name in owned.IN_A_HOME or owned.FOLDER_NAMES.get(name) == owned.NETWORK_DISK
+        return not is_fixed and self.reason(folder) == self._folder_reason(folder)
 
     def holds_listed(self, folder: Entry) -> bool:
         """Whether moving this folder whole would carry off something that the user listed."""
         if not self._ignored or self.reason(folder):
             return False
         return any(
-            self._ignored(entry.shown) or (entry.is_folder and self.holds_listed(entry))
+            self._ignored.lists(entry.shown) or (entry.is_folder and self.holds_listed(entry))
             for entry in self._workspace.children(folder).values()
         )
 
     def _folder_reason(self, folder: Entry) -> str | None:
-        if folder.name == "node_modules":
-            return "it holds installed packages"
-        if folder.name.lower().endswith(_BUNDLES):
+        name = folder.name.lower()
+        if name.endswith(owned.BUNDLES):
             return "it is a bundle"
         try:
-            found = (_MARKERS[name] for name in _MARKERS if self._workspace.child(folder, name))
-            return next((f"it is {what}" for what in found), None)
+            if name in owned.IN_A_HOME and self._is_home_data(folder):
+                return owned.IN_A_HOME[name]
+            marked = (why for marks, why in owned.MARKS.items() if self._holds(folder, marks))
+            return owned.FOLDER_NAMES.get(name) or next(marked, None)
         except UnreadableFolder:
             return UNREADABLE
+
+    def _is_home_data(self, folder: Entry) -> bool:
+        above = self._workspace.root / folder.folder.path
+        return (
+            above == Path(os.path.realpath(os.path.expanduser("~")))
+            or above.parent.name.lower() in owned.HOME_PARENTS
+            or any(self._holds(folder.folder, marks) for marks in owned.HOME_MARKS)
+            or any(self._holds(folder, marks) for marks in owned.HOME_DATA_MARKS)
+        )
+
+    def _holds(self, folder: Entry, names: tuple[str, ...]) -> bool:
+        return all(self._workspace.child(folder, name) for name in names)
 
     def in_use(self, folder: Entry) -> dict[Entry, str]:
         """The files of a folder that a download or an office program has marked as its own."""
@@ -89,7 +83,7 @@ class Guard:
         busy, locks = {}, set()
         for entry in entries:
             name = entry.name
-            if name.lower().endswith(_UNFINISHED):
+            if name.lower().endswith(owned.UNFINISHED):
                 stem = name.rpartition(".")[0]
                 # Firefox pairs "big.zip" with "big.Ab12Cd34.zip.part".
                 for owner in (stem, re.sub(r"\.[\w-]{8}(?=\.)", "", stem, count=1)):
@@ -102,43 +96,3 @@ class Guard:
             if any(entry.name[cut:] in locks for cut in (0, 1, 2)) and entry.name[:2] != "~$":
                 busy[entry] = "it is open in an office program"
         return busy
-
-
-def _ignore_test(workspace: Workspace) -> Callable[[str], bool] | None:
-    top = workspace.top  # Notepad and TextEdit add ".txt" unasked
-    entry = workspace.child(top, IGNORE_FILE) or workspace.child(top, IGNORE_FILE + ".txt")
-    if entry is None or entry.origin is None:
-        return None
-    from pathspec import GitIgnoreSpec
-
-    try:
-        if entry.size > _MAX_IGNORE_BYTES:
-            raise ValueError("it is over 1 MB")
-        with workspace.jail.open(entry.origin) as file:
-            lines = decoded(file.read()).splitlines()
-    except (OSError, ValueError) as error:
-        raise ToolError(f"Could not read {IGNORE_FILE} ({error}).", "Mend or remove it.") from None
-    spec = GitIgnoreSpec.from_lines([])
-    for number, line in enumerate(lines, 1):
-        try:
-            spec += GitIgnoreSpec.from_lines(_readings(line, workspace.root))
-        except (ValueError, re.error):
-            raise ToolError(
-                f"{IGNORE_FILE} line {number} is no valid pattern: {printable(line)}.", "Mend it."
-            ) from None
-    return lambda path: spec.match_file(folded(path))
-
-
-def _readings(line: str, root: Path) -> list[str]:
-    """Each pattern that a line could mean. People quote, indent, remark and paste whole paths."""
-    tops = [".", root.as_posix()]
-    if root.is_relative_to(home := os.path.expanduser("~")):
-        tops.append(("~" / root.relative_to(home)).as_posix())
-    top = "|".join(re.escape(folded(each)) for each in tops)
-    line, patterns = folded(line).strip(), []
-    for text in (line, re.sub(r"\s+#\s.*", "", line)):
-        pattern = re.sub(r"""^["'“‘](.*)["'”’]$""", r"\1", text)
-        pattern = re.sub(f"^({top})/", "/", re.sub(r"\\(?![\[\]#! ])", "/", pattern))
-        literal = re.sub(r"(?<!\\)([\[\]])", r"\\\1", pattern)  # a name such as "a [old].txt"
-        patterns += [pattern, literal]
-    return list(dict.fromkeys(patterns))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..common.errors import ToolError, UsageError
-from ..common.text import from_printable, printable
+from ..common.text import printable
 from .lookup import means_folder
 from .plan import Note, Plan, Skip, Step
 from .view import Workspace
@@ -68,11 +68,20 @@ def _edited(workspace: Workspace, plan: Plan, line: str) -> Step:
     target = match[2].removeprefix(start).strip()
     if not target:
         raise ToolError("The new path is empty.", "Give one, or delete the line.")
-    parts = workspace.jail.split(target)
-    entry = workspace.find(step.source.split("/"))
-    if entry and means_folder(workspace, entry, target):
-        parts.append(step.source.rpartition("/")[2])
-    return step._replace(target=from_printable("/".join(parts)), note=Note("other", "edited"))
+    workspace.jail.split(target)  # it refuses a path that leaves the folder
+    # A name that was not touched keeps its backslashes, and the spaces that an editor trims.
+    old = {
+        printable(name).strip(): name for name in (*step.source.split("/"), *step.target.split("/"))
+    }
+    parts = [
+        part
+        for name in target.split("/")
+        for part in ([old[name.strip()]] if name.strip() in old else workspace.jail.split(name))
+    ]
+    entry, name = workspace.find(step.source.split("/")), step.target.rpartition("/")[2]
+    if entry and parts[-1:] != [name] and means_folder(workspace, entry, target):
+        parts.append(name)
+    return step._replace(target="/".join(parts), note=Note("other", "edited"))
 
 
 def _stage(workspace: Workspace, step: Step) -> None:

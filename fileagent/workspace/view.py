@@ -7,13 +7,18 @@ import threading
 import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any, Literal, TypeVar, cast
 
 from ..common.errors import ToolError
 from ..common.text import quoted
 from . import names
+from .companions import Companions
 from .jail import Jail, is_link
 from .plan import MAX_FILES, NO_NOTE, Note, Plan, Skip, Stamp, Step
 
+T = TypeVar("T")
+_HIDDEN, _NOT_DOWNLOADED = 0b110, 0x441000  # Windows: hidden or system; recalled or offline
+_DATALESS = 0x40000000  # macOS: in iCloud only
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
 
 
@@ -24,7 +29,7 @@ class UnreadableFolder(ToolError):
 class Entry:
     """A file or folder, at the place where the staged steps have put it."""
 
-    __slots__ = ("children", "flagged", "name", "origin", "parent", "stamp", "type")
+    __slots__ = ("children", "flag", "name", "origin", "parent", "stamp", "type")
 
     def __init__(
         self, name: str, parent: "Entry | None", origin: str | None, status: os.stat_result | None
@@ -33,7 +38,7 @@ class Entry:
         self.origin = origin  # where it is on disk; None for a folder that is only staged
         self.children: dict[str, Entry] | None = None  # read on demand
         self.stamp = Stamp.of(status) if status else None
-        self.flagged = bool(getattr(status, "st_file_attributes", 0) & 0b110)  # hidden, system
+        self.flag = _flag(status)
         if status and is_link(status):
             self.type = "link"
         elif not status or stat.S_ISDIR(status.st_mode):
@@ -85,6 +90,7 @@ class Workspace:
         self.progress: Progress = progress or (lambda label, done, total: None)
         self._folds_case, self._folds_form = _ignored_differences(self.jail.root)
         self._off_limits = {self.key(path) for path in self.jail.off_limits}
+        self.is_watched = False  # a rule then runs again and again, with nobody to review it
         self.lock = threading.Lock()  # for agents that run tools in threads
         self.clear()
 
@@ -92,20 +98,27 @@ class Workspace:
         """Drop what is staged and read the disk afresh."""
         self.top = Entry("", None, "", None)
         self.steps: list[Step] = []
+        self.followed: dict[str, Entry] = {}  # what has left with its leader, by its old path
         self.skipped: dict[Entry, str] = {}
-        self.begin_call()
         self._new_folders: list[Entry] = []
         self._spellings: dict[Entry, dict[str, set[str]]] = {}  # by folder, then by loose name
         self._destinations: dict[tuple[str, ...], Entry] = {}  # until a folder moves
         self._entries_read = 0
+        self._companions: dict[Entry, Companions] = {}  # by folder
+        self._shared: dict[Any, Any] = {}
+        self.begin_call()
 
     def begin_call(self) -> None:
-        self._call_start = len(self.steps)
+        self._call_start = len(self.steps), len(self._new_folders)
         self._call_skipped: dict[Entry, None] = {}  # perhaps not for the first time
 
-    def since_call_began(self) -> tuple[list[Step], list[Skip]]:
+    @property
+    def call_plan(self) -> Plan:
+        """What has been staged since `begin_call`."""
+        steps, folders = self._call_start
         left = [Skip(e.shown, self.skipped[e]) for e in self._call_skipped if e in self.skipped]
-        return self.steps[self._call_start :], left
+        made = [folder.shown for folder in self._new_folders[folders:]]
+        return Plan(self.root, self.steps[steps:], left, made)
 
     @property
     def root(self) -> Path:
@@ -148,6 +161,20 @@ class Workspace:
                 raise ToolError(f"A run can cover {MAX_FILES:,} files.", "Name a smaller folder.")
             if not self._off_limits or self.key(prefix + name) not in self._off_limits:
                 yield Entry(name, folder, prefix + name, status)
+
+    def companions(self, folder: Entry) -> Companions:
+        if folder not in self._companions:
+            inside = self.children(folder)
+            self._companions[folder] = Companions(
+                inside.values(), lambda e, name: e.name == name and inside.get(self.key(name)) is e
+            )
+        return self._companions[folder]
+
+    def shared(self, make: Callable[["Workspace"], T]) -> T:
+        """One `make(workspace)` for all the calls on this view."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        return cast(T, self._shared[make])
 
     def subfolders(self, folder: Entry) -> list[Entry]:
         inside = self.children(folder).values()
@@ -251,6 +278,8 @@ class Workspace:
             return
         self.detach(entry)
         self.attach(entry, folder, name)
+        if note.kind == "follows":
+            self.followed[source] = entry
         self.steps.append(Step("move", source, entry.path, entry.stamp, entry.is_folder, note))
 
     def make_folder(self, parts: list[str]) -> None:
@@ -279,6 +308,8 @@ class Workspace:
         """Put an entry into the view, with no check and no step."""
         entry.parent, entry.name, key = folder, name, self.key(name)
         self.children(folder)[key] = entry
+        if folder in self._companions:
+            self._companions[folder].add(entry)
         if self._spellings:
             self._note_spelling(folder, key)
         return entry
@@ -288,6 +319,13 @@ class Workspace:
         self.skipped.pop(entry, None)
         if entry.is_folder:
             self._destinations.clear()
+
+
+def _flag(status: os.stat_result | None) -> Literal["", "hidden", "not downloaded"]:
+    windows, mac = getattr(status, "st_file_attributes", 0), getattr(status, "st_flags", 0)
+    if windows & _HIDDEN or mac & stat.UF_HIDDEN:
+        return "hidden"
+    return "not downloaded" if windows & _NOT_DOWNLOADED or mac & _DATALESS else ""
 
 
 def _ignored_differences(root: Path) -> tuple[bool, bool]:

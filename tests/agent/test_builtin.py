@@ -4,15 +4,21 @@ import math
 import os
 import subprocess
 import sys
+import threading
+import time
+from types import SimpleNamespace
 
 import pytest
 
-from fileagent.agent.models.builtin import notation
+from fileagent.agent.models.builtin import convert, notation, weights
 from fileagent.agent.models.builtin.convert import write_gguf
 from fileagent.agent.models.builtin.decision import confidence_in
+from fileagent.agent.models.builtin.model import BuiltinModel
 from fileagent.agent.models.builtin.prompt import END, REPLY, Conversation, Round, Turn
 from fileagent.agent.models.builtin.weights import BASE, ready_model
 from fileagent.agent.options import LOOPS
+from fileagent.common.downloads import HubModel
+from fileagent.common.errors import ModelError
 from fileagent.common.text import is_chinese
 from fileagent.evals.samples import jpeg
 from fileagent.tools.catalog import TOOLS
@@ -143,3 +149,38 @@ def test_only_doubt_about_a_change_counts():
         0.9
     )
     assert confidence(("files to x", 0.8), ("", 0.3)) == pytest.approx(0.3)
+
+
+@real
+def test_a_slash_in_the_task_does_not_stall_the_grammar(cli, real_folder):
+    task = "move the files containing Acme Ltd to Bills/2024/Acme and put the due date in the name"
+    run = cli("--dir", real_folder.root, "--dry-run", "--json", task + " // or not").json
+    assert "no answer" not in run["stopped"] and run["model_calls"] > 0
+
+
+def test_a_decode_that_never_ends_hits_the_limit_and_the_next_gets_a_new_server(monkeypatch):
+    release = threading.Event()
+    stuck = SimpleNamespace(handle_completions=lambda request: release.wait())
+    servers = [stuck, SimpleNamespace(handle_completions=lambda request: {"choices": []})]
+    monkeypatch.setattr(BuiltinModel, "_load", lambda m: setattr(m, "_server", servers.pop(0)))
+    model = BuiltinModel(path="any", timeout=0.2)
+    with pytest.raises(ModelError, match=r"no answer in 0\.2 s"):
+        model.complete({})
+    release.set()
+    assert model.complete({}) == {"choices": []}
+
+
+@pytest.mark.parametrize("is_silent", [False, True])
+def test_a_damaged_model_file_is_noticed_and_rebuilt(cli, monkeypatch, tmp_path, is_silent):
+    monkeypatch.setenv("FILEAGENT_CACHE", str(tmp_path))
+    monkeypatch.setattr(weights, "BASE", HubModel("us/base", "abc", {}))
+    monkeypatch.setattr(convert, "write_gguf", lambda base, adapter, path: path.write_text("whole"))
+    monkeypatch.setattr(BuiltinModel, "_load", lambda model: None)
+    monkeypatch.setattr("fileagent.agent.tasks.calls_tools", lambda model: True)
+    path = ready_model()
+    path.write_text("wh\0le")
+    os.utime(path, (1, 1) if is_silent else (time.time() + 5,) * 2)
+    if is_silent:  # a start does not read the file, so only doctor can tell
+        assert ready_model().read_text() != "whole"
+        assert "has been rebuilt" in cli("doctor").out
+    assert ready_model().read_text() == "whole"

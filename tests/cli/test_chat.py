@@ -4,6 +4,7 @@ from pathlib import Path
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
 from fileagent.agent import memory
+from fileagent.agent.models.builtin import transcript
 from fileagent.common.settings import setting
 from tests.folders import call, move_files, named
 
@@ -82,3 +83,10 @@ def test_a_declined_undo_is_told_to_the_model_and_can_be_tried_again(cli, model_
     cli("chat", "--dir", real_folder.make(FILES).root, typed=typed)
     assert "not completed" in model.requests[4][-2].text
     assert real_folder.read() == FILES
+
+
+def test_after_a_declined_plan_the_next_task_starts_clean(cli, model_says, real_folder):
+    model = model_says(move_files(ext=["txt"], to="x"), "Moved.", "Hello.")
+    cli("chat", "--dir", real_folder.make(FILES).root, typed=["txt to x", "n", "sort by year"])
+    assert not any(getattr(message, "tool_calls", []) for message in model.requests[2])
+    assert transcript.read(model.requests[2], [])[0].previous is None

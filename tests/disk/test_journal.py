@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from fileagent.common.errors import FileagentError
 from fileagent.disk.apply import apply
 from fileagent.disk.history import history
 from fileagent.disk.journal import Journal, journal_path
-from fileagent.disk.undo import undo
+from fileagent.disk.undo import undo, undo_plan
 from fileagent.workspace.plan import Skip
 from tests.disk.staging import staged
 from tests.folders import Folder
@@ -64,3 +65,35 @@ def test_a_journal_damaged_in_the_middle_is_named_and_never_half_trusted(folder)
         undo(folder.root)
     assert undo(folder.root, first).complete
     assert folder.read() == {"a": "a", "y": "b"}
+
+
+@pytest.mark.parametrize("zeroed", [20, 10_000])
+def test_undo_never_passes_over_a_damaged_journal_to_an_older_run(folder, zeroed):
+    first = apply(staged(folder.make({"a": "a", "b": "b"}), "a -> x")).id
+    path = journal_path(apply(staged(folder, "b -> y")).id)
+    path.write_bytes(bytes(zeroed) + path.read_bytes()[zeroed:])
+    for run_id in (None, path.stem):
+        with pytest.raises(FileagentError, match=f"{path.name}.*damaged"):
+            undo(folder.root, run_id)
+    assert undo(folder.root, first).complete
+
+
+def test_another_folders_damaged_journal_is_no_hindrance(folder):
+    apply(staged(folder.make({"a": "a"}), "a -> x"))
+    path = journal_path(apply(staged(Folder(Path("/outer/o")).make({"b": "b"}), "b -> y")).id)
+    path.write_bytes(bytes(20) + path.read_bytes()[20:])
+    assert undo(folder.root).complete
+
+
+@pytest.mark.parametrize("wrong", ["7", "1e999", "null", "[]", "{}", '"x"', "true", "-1"])
+def test_a_wrong_value_anywhere_in_a_journal_is_never_an_unexpected_error(folder, wrong):
+    path = journal_path(apply(staged(folder.make({"a": "a"}), "a -> d/b")).id)
+    text, refusals = path.read_text(), 0
+    for value in re.finditer(r'"[^"]*"(?=[,\]}])|(?<=[ \[])(\d+|null|true|false|\[\])', text):
+        path.write_text(text[: value.start()] + wrong + text[value.end() :])
+        history()
+        try:
+            undo_plan(folder.root)
+        except FileagentError as error:
+            refusals += "damaged" in str(error)
+    assert refusals > 10

@@ -195,3 +195,44 @@ def test_random_plans_give_their_preview_and_undo_gives_the_starting_tree(real_f
             assert folder.read() == start
         else:
             trees.pop()
+
+
+@pytest.mark.parametrize("taken_away", ["Docs", "Docs/b"])
+def test_an_undo_that_missed_files_can_be_tried_again_once_they_are_back(folder, taken_away):
+    older = run(folder.make({"a": "a", "b": "b", "c": "c"}), "c -> d")
+    run(folder, "a -> Docs/a", "b -> Docs/b")
+    away = (folder.root / taken_away).rename(folder.root.with_name("away"))
+    assert not undo(folder.root).complete
+    (folder.root / taken_away).parent.mkdir(exist_ok=True)
+    away.rename(folder.root / taken_away)
+    assert undo(folder.root).complete
+    assert {path for path, content in folder.read().items() if content} == {"a", "b", "d"}
+    assert undo_plan(folder.root)[0].id == older
+
+
+def test_an_undo_that_found_nothing_does_not_count_and_takes_no_stranger_later(folder):
+    run(folder.make({"a": "a"}), "a -> b")
+    (folder.root / "b").unlink()
+    undo(folder.root)
+    with pytest.raises(FileagentError, match="Put back the files"):
+        undo(folder.make({"b": "another file"}).root)
+    assert states() == ["done", "done"]
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+def test_runs_are_undone_after_their_folder_was_renamed(real_folder, replaced):
+    folder, old = real_folder, real_folder.root
+    run(folder.make({"a": "a", "d/b": "b"}), "d -> e")
+    run(folder, "a -> x/a")
+    folder.root = old.rename(old.with_name("new name"))
+    if replaced:
+        old.mkdir()
+    assert undo(folder.root).complete and undo(folder.root).complete
+    assert (folder.read(), states()[:2]) == ({"a": "a", "d/b": "b"}, ["undone", "undone"])
+
+
+def test_a_copy_of_a_folder_does_not_share_its_runs(real_folder):
+    run(real_folder.make({"a": "a"}), "a -> b")
+    copy = shutil.copytree(real_folder.root, real_folder.root.with_name("c"), copy_function=os.link)
+    with pytest.raises(FileagentError, match="nothing to undo"):
+        undo(copy)

@@ -1,3 +1,4 @@
+import shlex
 import subprocess
 import sys
 
@@ -105,3 +106,41 @@ def test_saving_a_rule_from_a_changed_plan_warns(cli, model_says, real_folder):
     assert "not your changes" in cli("--dir", root, "--save-rule", "r", "x", typed=["d 1", "y"]).err
     upper = rule_path("r").rename("R.TOML")
     assert cli("rules", "run", upper, "--dir", root).status == 0
+
+
+def test_watch_waits_while_a_file_inside_a_folder_grows(folder):
+    rule = Rule("r", "", [Call("merge_folders", {"source": "inbox", "target": "Done"})])
+    watcher = Watcher(rule, folder.make({"inbox/job/deep/video.bin": "1"}).root, settle=10)
+    watcher.look(now=0)
+    folder.make({"inbox/job/deep/video.bin": "12"})
+    assert watcher.look(now=11) is None
+    watcher.look(now=21)
+    assert set(folder.read()) == {"Done/job/deep/video.bin"}
+
+
+@pytest.mark.parametrize("to", ["Scans", ""])
+def test_watch_carries_on_numbering_and_closes_no_gap(folder, to):
+    place = f"{to}/".lstrip("/")
+    folder.make(named(f"{place}scan_001.pdf", f"{place}scan_004.pdf", "a.pdf"))
+    watcher = Watcher(Rule("r", "", [Call(*move_files(number="scan_001", to=to))]), folder.root, 0)
+    watcher.look(now=0)
+    assert watcher.look(now=1) is None
+    assert set(folder.read()) == {f"{place}scan_00{number}.pdf" for number in (1, 4, 5)}
+
+
+def test_watch_forgets_the_files_that_have_left(folder):
+    watcher = Watcher(PDFS, folder.make(named("a.pdf", "b.pdf")).root, settle=0)
+    watcher.look(now=0)
+    watcher.look(now=1)
+    assert not watcher._handled and not watcher._first_seen
+
+
+@pytest.mark.parametrize("shell", ["COLUMNS=0 {} | cat", "{} | head -1", "{} 2>&1 | true"])
+def test_neither_no_columns_nor_a_closed_pipe_hides_or_stops_the_moves(real_folder, shell):
+    save_rule(PDFS)
+    root = real_folder.make(named("a.pdf")).root
+    command = shlex.join([sys.executable, "-m", "fileagent", "rules", "run", "pdfs", "--yes"])
+    line = shell.format(f"{command} --dir {shlex.quote(str(root))}")
+    done = subprocess.run(line, shell=True, capture_output=True, text=True)
+    assert (set(real_folder.read()), done.stderr) == ({"out/a.pdf"}, "")
+    assert done.stdout.startswith("Understood") or shell.endswith("true")

@@ -49,6 +49,17 @@ def test_a_version_1_staged_plan_opens():
     assert plan.skipped[0].path == ".b.txt"
 
 
+def test_a_version_2_staged_plan_opens_without_its_torn_last_line():
+    stored("staged-v2.jsonl", staged_path(Path("/data")))
+    plan = load_staged(Path("/data"))
+    assert [(step.target, step.note.kind) for step in plan.steps] == [
+        ("文档/a.mkv", "other"),
+        ("文档/a.srt", "follows"),
+        ("b.txt", "other"),
+    ]
+    assert (plan.skipped, plan.new_folders) == ([], ["文档/"])
+
+
 def test_a_version_1_saved_run_replays(cli):
     (run,) = load_runs(SAMPLES / "run-v1.json").runs
     assert (run.changes, run.answer, run.model_calls) == ({"a.txt": "文档/a.txt"}, "好了", 2)

@@ -167,4 +167,4 @@ def test_a_format_that_is_not_read_is_reported_by_every_call(folder, test):
     search = move_files(to="out", **{test: ["x"]})
     result = folder.make(named("old.doc", "book.mobi", "a.png")).stage(search, search)
     assert "could not read" in result
-    assert set(folder.left) == {"old.doc", "book.mobi"}
+    assert set(folder.left) == {"old.doc", "book.mobi", "a.png"}

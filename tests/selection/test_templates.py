@@ -152,3 +152,45 @@ def test_numbering_by_a_date_goes_oldest_first(folder):
 def test_keeping_the_structure_looks_in_subfolders_and_tar_means_every_tar_file(folder):
     folder.make(named("x/a.tar.xz", "b.gz")).run(move_files(ext=["tar"], to="T/{subfolder}"))
     assert set(folder.read()) == {"T/x/a.tar.xz", "x/", "b.gz"}
+
+
+@pytest.mark.parametrize("arguments", [{"to": "Scans"}, {"to": "Scans", "subfolders": True}, {}])
+@pytest.mark.parametrize("naming", [{"number": "scan_001"}, {"rename": "scan_{n:3}"}])
+def test_numbering_carries_on_after_the_numbers_that_exist(folder, arguments, naming):
+    place, numbering = "Scans/" if arguments else "", move_files(**naming, **arguments)
+    folder.make(named("x.pdf", "y.pdf")).run(numbering)
+    folder.make(named("a.pdf")).run(numbering)
+    ends = {f"{place}scan_00{n}.pdf": f"{name}.pdf" for n, name in enumerate("xya", 1)}
+    assert folder.read() == ends
+    assert "nothing is staged" in folder.stage(numbering)
+
+
+def test_files_that_all_have_a_number_are_numbered_afresh(folder):
+    folder.make(named("scan_001.pdf", "scan_004.pdf")).run(move_files(number="scan_001"))
+    assert set(folder.read()) == {"scan_001.pdf", "scan_002.pdf"}
+
+
+def test_a_counter_in_front_carries_on_too(folder):
+    for name in ("b.mp4", "a.mp4"):
+        folder.make(named(name)).run(move_files(rename="{n:2} {name}"))
+    assert set(folder.read()) == {"01 b.mp4", "02 a.mp4"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "end"),
+    [
+        ({"to": "{folder}/{year}"}, "trip/2021/a.jpg"),
+        ({"to": "{year}/{folder}"}, "2021/trip/a.jpg"),
+        ({"to": "{folder} {year}"}, "trip 2021/a.jpg"),
+        ({"to": "Out/{folder}/{kind}"}, "Out/trip/Images/a.jpg"),
+        ({"to": "{folder}/{year}", "rename": "{folder}_{name}"}, "trip/2021/trip_a.jpg"),
+        ({"to": "{subfolder}/Old", "rename": "{folder}_{name}"}, "trip/Old/trip_a.jpg"),
+        ({"to": "Old/{subfolder}", "rename": "{folder}_{name}"}, "Old/trip/trip_a.jpg"),
+        ({"to": "{subfolder}/{year}", "rename": "{folder}-{n}"}, "trip/2021/trip-1.jpg"),
+    ],
+)
+def test_a_folders_name_is_used_only_once(folder, arguments, end):
+    folder.make({"trip/a.jpg": "x"}).date("trip/a.jpg", "2021-07-09")
+    for _ in range(2):
+        folder.run(move_files(subfolders=True, **arguments))
+        assert [path for path, content in folder.read().items() if content] == [end]

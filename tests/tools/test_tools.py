@@ -12,7 +12,7 @@ from fileagent.disk.apply import apply
 from fileagent.disk.undo import undo
 from fileagent.tools.catalog import TOOLS
 from fileagent.workspace import view as workspace_module
-from fileagent.workspace.revise import from_text
+from fileagent.workspace.revise import as_text, from_text
 from fileagent.workspace.view import Workspace
 from tests.folders import call, list_files, move_file, move_files, named
 
@@ -225,6 +225,18 @@ def test_a_folder_that_holds_only_our_records_is_not_empty(folder, monkeypatch):
 def test_an_edited_plan_reads_a_target_as_move_file_does(folder):
     folder.make(named("a.txt")).stage(move_file("a.txt", "x/"))
     assert from_text(folder.plan, "1 a.txt => Old").steps[0].target == "Old/a.txt"
+
+
+def test_editing_only_the_folder_keeps_odd_names(folder):
+    names = "a\\b.txt", "c.txt ", " d => e", "f\n.txt"
+    folder.make(named(*names)).stage(move_files(to="old"))
+    edited = from_text(folder.plan, as_text(folder.plan).replace("=> old/", "=> new/"))
+    assert {step.target for step in edited.steps} == {f"new/{name}" for name in names}
+
+
+def test_a_name_with_a_backslash_can_be_named(folder):
+    folder.make(named("a\\b.txt")).run(move_file("a\\b.txt", "x/"))
+    assert set(folder.read()) == {"x/a\\b.txt"}
 
 
 def test_merging_joins_subfolders_and_removes_the_emptied_folder(folder):

@@ -11,12 +11,12 @@ def load_model(settings: Settings, name: str, parallel_calls: bool = True) -> Ba
         from .builtin.model import BuiltinModel
         from .builtin.weights import ready_model
 
-        return BuiltinModel(path=ready_model())
+        return BuiltinModel(path=ready_model(), timeout=settings.timeout(60))
     if source == "gguf":
         from .gguf import GgufModel, gguf_path
 
         path = gguf_path(name)
-        return GgufModel(path=path, name=path.name)
+        return GgufModel(path=path, name=path.name, timeout=settings.timeout(900))
     from .endpoint import endpoint_model
 
     return endpoint_model(
@@ -25,5 +25,5 @@ def load_model(settings: Settings, name: str, parallel_calls: bool = True) -> Ba
         settings.api_key,
         extra_body=settings.extra_body,
         parallel_calls=parallel_calls,
-        timeout=settings.timeout,
+        timeout=settings.timeout(120),
     )

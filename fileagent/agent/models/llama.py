@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import threading
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +22,16 @@ class LocalModel(ToolCallingModel):
     path: Path
     context_tokens: int
     uses_chat_template: bool
+    timeout: float  # for each decode, in seconds
     _server: Any = PrivateAttr()
 
     def model_post_init(self, context: Any) -> None:
+        super().model_post_init(context)
+        self._load()
+
+    def _load(self) -> None:
         import xllamacpp
 
-        super().model_post_init(context)
         params = xllamacpp.CommonParams()
         params.model.path = str(self.path)
         params.n_ctx, params.n_parallel, params.cache_ram_mib = self.context_tokens, 1, 0
@@ -47,20 +53,36 @@ class LocalModel(ToolCallingModel):
             ) from None
 
     def complete(self, request: dict[str, Any]) -> dict[str, Any]:
-        return _checked(self._server.handle_completions, request)
+        return self._decode("handle_completions", request)
 
     def chat(self, request: dict[str, Any]) -> dict[str, Any]:
-        return _checked(self._server.handle_chat_completions, request)
+        return self._decode("handle_chat_completions", request)
 
+    def _decode(self, method: str, request: dict[str, Any]) -> dict[str, Any]:
+        """A call into llama.cpp cannot be interrupted, so it gets a thread, and we only wait."""
+        if self._server is None:
+            self._load()
+        server, self._server = self._server, None  # not used again unless it answers
+        answer: Future[dict[str, Any]] = Future()
 
-def _checked(handle: Any, request: dict[str, Any]) -> dict[str, Any]:
-    try:
-        response: dict[str, Any] = handle(request)
-    except (RuntimeError, ValueError) as error:
-        raise ModelError(f"llama.cpp failed: {error}") from None
-    if failure := response.get("error") or ("code" in response and response):
-        raise ModelError(f"llama.cpp failed: {failure.get('message', failure)}")
-    return response
+        def work() -> None:
+            try:
+                answer.set_result(getattr(server, method)(request))
+            except Exception as error:
+                answer.set_result({"error": {"message": str(error)}})
+
+        threading.Thread(target=work, daemon=True).start()
+        try:
+            response = answer.result(self.timeout)
+        except TimeoutError:
+            raise ModelError(
+                f"It gave no answer in {self.timeout:g} s. "
+                "Try other words, or raise FILEAGENT_TIMEOUT."
+            ) from None
+        self._server = server
+        if failure := response.get("error") or ("code" in response and response):
+            raise ModelError(f"llama.cpp failed: {failure.get('message', failure)}")
+        return response
 
 
 def _threads() -> int:

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
-from ...common.text import decoded
 from . import extensions
 from .records import DAMAGED, Tags, Text, Unreadable
 
 __all__ = ["Tags", "Text", "Unreadable", "has_tags", "has_text", "read_tags", "read_text"]
 
 MAX_DOCUMENT_MB = 200
+_MARKUP_BYTES = 500_000
 
 
 def has_text(ext: str) -> bool:
@@ -37,7 +37,7 @@ def read_text(file: BinaryIO, ext: str, limit: int = 2_000_000) -> Text:
         size = file.seek(0, os.SEEK_END)
         file.seek(0)
         if ext in extensions.PLAIN:
-            text = _plain_text(file, size, limit)
+            text = _plain_text(file, ext, size, limit)
         elif size > MAX_DOCUMENT_MB * 1_000_000:
             raise Unreadable(f"it is too large to read (over {MAX_DOCUMENT_MB} MB)")
         elif ext == "pdf":
@@ -48,14 +48,19 @@ def read_text(file: BinaryIO, ext: str, limit: int = 2_000_000) -> Text:
             from . import office
 
             text = office.read(file, limit)
-    words = text.words.replace("\r\n", "\n").replace("\r", "\n")
+    words = text.words.replace("\r\n", "\n").replace("\r", "\n").replace("\xad", "")
     return Text(words[:limit], text.complete and len(words) <= limit)
 
 
-def _plain_text(file: BinaryIO, size: int, limit: int) -> Text:
-    data = file.read(4 * limit + 4096)  # a character takes at most four bytes
+def _plain_text(file: BinaryIO, ext: str, size: int, limit: int) -> Text:
+    from . import markup
+
+    # A character takes at most four bytes, but the words may start far into a page or a mail.
+    data = file.read(max(4 * limit + 4096, _MARKUP_BYTES if ext in extensions.MARKUP else 0))
     try:
-        return Text(decoded(data, any_language=True, is_whole=len(data) == size), len(data) == size)
+        return markup.read(data, ext, is_whole=len(data) == size)
+    except UnicodeError:
+        raise Unreadable("its encoding is unclear; save it as UTF-8") from None
     except ValueError as error:
         raise Unreadable(str(error)) from None
 

@@ -5,9 +5,10 @@ def _set_of(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-PLAIN = {""} | _set_of(
+MARKUP = _set_of("html htm xhtml eml mbox mht mhtml rtf")
+PLAIN = {"", *MARKUP} | _set_of(
     "txt text md markdown rst org adoc tex bib log csv tsv json jsonl ndjson ipynb xml svg gpx kml"
-    " html htm xhtml yaml yml toml ini cfg conf properties eml mbox rtf ics vcf srt vtt ass lrc"
+    " yaml yml toml ini cfg conf properties ics vcf srt vtt ass ssa lrc"
     " py pyi js mjs cjs jsx ts tsx vue css scss less c h cc cpp hpp cs java kt scala go rs swift"
     " m rb php pl lua r jl dart sql sh bash zsh fish bat cmd ps1 diff patch"
 )

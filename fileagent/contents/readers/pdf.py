@@ -8,6 +8,7 @@ files, because starting it takes far longer than reading a typical PDF.
 import atexit
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -20,6 +21,9 @@ MAX_PAGES = 2000
 MAX_SECONDS = 5.0  # no further page is begun after this
 KILL_SECONDS = 10.0
 MAX_MEMORY_BYTES = 1_000_000_000
+_NO_LETTER = re.compile(
+    "[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]"
+)  # a font with no table of letters
 _REASONS = {"encrypted": ENCRYPTED, "damaged": DAMAGED}
 
 
@@ -31,7 +35,8 @@ def read(file: BinaryIO, size: int, limit: int) -> Text:
     text = _worker.read(file, size, limit)
     if not text.words.strip():
         raise Unreadable("it has no text (a scan?)")
-    return text
+    is_garbled = len(_NO_LETTER.findall(text.words)) > len(text.words) // 10
+    return Text(text.words, text.complete and not is_garbled)
 
 
 class _Worker:

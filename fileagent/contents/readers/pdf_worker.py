@@ -40,17 +40,20 @@ def serve() -> None:
 def _extract(data: bytes, limit: int, max_pages: int, max_seconds: float) -> dict[str, object]:
     deadline = time.monotonic() + max_seconds
     pages: list[str] = []
-    length = 0
+    length, has_scans = 0, False
     with closing(pypdfium2.PdfDocument(data)) as document:
         for number in range(min(len(document), max_pages)):
             with closing(document[number]) as page:
                 text = page.get_textpage().get_text_range()
+                pictures = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
+                has_scans = has_scans or (len(text.strip()) < 20 and any(pictures))
             # PDFium marks where a hyphen split a word across two lines.
             pages.append(text.replace("\r\n", "\n").replace("\ufffe", ""))
             length += len(pages[-1])
             if length > limit or time.monotonic() > deadline:
                 break
-        return {"words": "\n".join(pages)[: limit + 1], "complete": len(pages) == len(document)}
+        complete = len(pages) == len(document) and not has_scans
+        return {"words": "\n".join(pages)[: limit + 1], "complete": complete}
 
 
 def _limit_memory(max_bytes: int) -> None:

@@ -1,6 +1,6 @@
 """What the readers return and raise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
@@ -31,3 +31,4 @@ class Tags:
     title: str = ""
     track: str = ""
     genre: str = ""
+    is_utc: bool = field(default=False, compare=False)  # as in most videos

@@ -21,8 +21,9 @@ def read(file: BinaryIO) -> Tags:
     if meta is None and (user_data := boxes.find(movie, b"udta")):  # where FFmpeg puts it
         meta = boxes.find(user_data, b"meta")
     apple = _apple_values(meta) if meta else {}
-    taken = parse_time(apple.get(b"creationdate", "")) or _header_time(movie)
-    return Tags(taken, camera_name(apple.get(b"make", ""), apple.get(b"model", "")))
+    local = parse_time(apple.get(b"creationdate", ""))
+    camera = camera_name(apple.get(b"make", ""), apple.get(b"model", ""))
+    return Tags(local or _header_time(movie), camera, is_utc=not local)
 
 
 def _apple_values(meta: Span) -> dict[bytes, str]:

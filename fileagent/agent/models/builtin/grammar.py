@@ -47,7 +47,9 @@ def grammar(conversation: Conversation, tools: Collection[str]) -> str:
         "root": f"{thought}({_any_of(notation.ANSWERS)}{f' | call{more}' if calls else ''})",
         "call": " | ".join(calls) or '"done"',
         "known": _any_of([".", "_Trash", *conversation.paths]),
-        "path": '(known | span) ("/" span)* "/"?',
+        # If "/" could be both a separator and a piece, llama.cpp would try every way to read the
+        # token "////////…", and never end.
+        "path": '(known | span) ("/" piece)* "/"?',
         "type": _any_of(sorted(types.union(*EXTENSIONS.values()))),
         "rank": '("largest" | "smallest" | "newest" | "oldest") " " [1-9] [0-9]{0,3}',
         "text": f"span | {_any_of([*notation.SPELLED, '_', '-', '.'])}",
@@ -102,7 +104,7 @@ def _ordered(prefix: str, keys: dict[str, Argument], last_may_end: int) -> dict[
 
 def _spans(sentences: list[str]) -> dict[str, str]:
     """One rule per character: write it, then go on to the next or, between words, stop."""
-    rules, starts = {}, []
+    rules, starts = {}, {}
     for number, text in enumerate(sentences):
         for position, character in enumerate(text):
             name, rule = f"s{number}-{position}", _any_of([character])
@@ -111,5 +113,6 @@ def _spans(sentences: list[str]) -> dict[str, str]:
                 rule += f" s{number}-{position + 1}{'?' if may_end else ''}"
             rules[name] = rule
             if character != " " and may_cut(text, position):
-                starts.append(name)
-    return {"span": " | ".join(starts), **rules}
+                starts[name] = character
+    pieces = " | ".join(name for name, character in starts.items() if character != "/")
+    return {"span": " | ".join(starts), "piece": pieces or "known", **rules}

@@ -21,6 +21,8 @@ def read(messages: list[BaseMessage], tools: ToolSchemas) -> tuple[Conversation,
         rounds = turns[-1].rounds if turns else []
         if isinstance(message, AIMessage) and message.tool_calls:
             rounds.append(Round([Call(call["name"], call["args"]) for call in message.tool_calls]))
+        elif message.response_metadata.get("set_aside"):
+            turns.clear()  # after a declined plan, the next task starts clean
         elif isinstance(message, ToolMessage) and rounds:
             rounds[-1].results.append(_result(message))
         elif isinstance(message, HumanMessage) and "asks_for" not in message.response_metadata:

@@ -2,9 +2,10 @@
 
 import hashlib
 import sys
+from contextlib import suppress
 from pathlib import Path
 
-from ....common.downloads import HubModel
+from ....common.downloads import HubModel, digest_of
 from ....common.errors import ModelError, UsageError
 from ....common.places import cache_folder
 from ....common.settings import setting
@@ -37,21 +38,43 @@ def model_path() -> Path:
 
 def ready_model() -> Path:
     path = model_path()
-    if not path.exists():
-        from filelock import FileLock
-
-        from .convert import write_gguf
-
-        base, partial = BASE.fetch(), path.with_suffix(".partial")
-        try:
-            with FileLock(f"{path}.lock"):
-                if not path.exists():  # another process may have been quicker
-                    print("Preparing the built-in model (once)", file=sys.stderr)
-                    write_gguf(base, adapter_path(), partial)
-                    partial.replace(path)
-        except OSError as error:
-            raise ModelError(
-                f"Could not write to {path.parent}: {error.strerror}. "
-                "Free some space, or set FILEAGENT_CACHE to another folder."
-            ) from None
+    # Reading it whole takes a second, so that is done only if it has been written to since.
+    if not path.exists() or (_is_touched(path) and not is_intact(path)):
+        rebuild(path)
     return path
+
+
+def is_intact(path: Path) -> bool:
+    """Whether the file has the digest that was noted when it was made."""
+    note = path.with_suffix(".sha256")
+    if intact := note.exists() and note.read_bytes() == digest_of(path).encode():
+        with suppress(OSError):
+            note.touch()
+    return intact
+
+
+def _is_touched(path: Path) -> bool:
+    note = path.with_suffix(".sha256")
+    return note.exists() and path.stat().st_mtime_ns > note.stat().st_mtime_ns
+
+
+def rebuild(path: Path) -> None:
+    from filelock import FileLock
+
+    from .convert import write_gguf
+
+    if path.exists():  # whatever damaged it may have reached its source too
+        BASE.remove_damaged()
+    base, partial = BASE.fetch(), path.with_suffix(".partial")
+    try:
+        with FileLock(f"{path}.lock"):
+            if not (path.exists() and is_intact(path)):  # another process may have been quicker
+                print("Preparing the built-in model (once)", file=sys.stderr)
+                write_gguf(base, adapter_path(), partial)
+                path.with_suffix(".sha256").write_text(digest_of(partial))
+                partial.replace(path)
+    except OSError as error:
+        raise ModelError(
+            f"Could not write to {path.parent}: {error.strerror}. "
+            "Free some space, or set FILEAGENT_CACHE to another folder."
+        ) from None
