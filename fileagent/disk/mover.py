@@ -9,9 +9,9 @@ from contextlib import contextmanager, suppress
 from ..common.text import quoted
 from ..workspace.jail import Handle, is_link
 from ..workspace.names import folded
-from ..workspace.plan import Stamp, Step
+from ..workspace.plan import Step
 from .journal import Journal
-from .rename import Spot, rename_no_replace
+from .rename import Spot, kernel_knows, rename_no_replace
 
 _NOT_A_FOLDER = "a folder on its way has been replaced by a link or a file"
 # These say that the folder has changed since the plan. Any other error is a failure.
@@ -26,6 +26,7 @@ _CHANGES: dict[int | None, str] = {
 class Mover:
     def __init__(self, root: Handle, journal: Journal) -> None:
         self.root, self.journal = root, journal
+        self.has_kernel = kernel_knows(root.fd)
 
     def take_step(self) -> None:
         """Carry out the journal's next step and record how it went."""
@@ -60,6 +61,12 @@ class Mover:
             return status.st_ino in self.journal.made_inodes
         return step.action == "rmdir" or not _is_folder(status)
 
+    def _is_unchanged(self, step: Step, status: os.stat_result) -> bool:
+        if step.stamp and not step.is_folder:
+            now = status.st_ino, status.st_size, status.st_mtime_ns
+            return now == step.stamp and not _is_folder(status)
+        return self.is_planned_one(step, status)  # a folder's size and date change with its files
+
     @contextmanager
     def spot(self, path: str) -> Iterator[Spot]:
         spot = self._open(path)
@@ -71,8 +78,9 @@ class Mover:
     def _open(self, path: str, make_folders: bool = False) -> Spot:
         # Walked afresh for every step: a descriptor kept for later would go on pointing at its
         # folder after someone had moved that folder out of the root.
-        names = path.split("/")
-        folder = self.root
+        if "/" not in path:
+            return Spot(self.root, path)
+        names, folder = path.split("/"), self.root
         for depth in range(1, len(names)):
             parent = folder
             try:
@@ -97,9 +105,7 @@ class Mover:
         source = self._open(step.source)
         try:
             status = source.folder.status(source.name)
-            # A folder's size and date change whenever something moves in or out.
-            edited = step.stamp and not step.is_folder and Stamp.of(status) != step.stamp
-            if edited or not self.is_planned_one(step, status):
+            if not self._is_unchanged(step, status):
                 return "changed since the plan"
             if step.action == "rmdir":
                 os.rmdir(source.folder.at(source.name), dir_fd=source.folder.fd)
@@ -115,18 +121,18 @@ class Mover:
 
         target = self._open(step.target, make_folders=True)
         try:
-            rename_no_replace(source, target, before_linking=lambda: announce(target.name))
+            rename_no_replace(source, target, self.has_kernel, lambda: announce(target.name))
         except FileExistsError:
             if not (is_respelling(step) and _is_one_entry(status, target)):
                 raise
             # To this disk "a.txt" and "A.txt" are one name, so the file is in its own way.
             aside = Spot(target.folder, f".fileagent-{self.journal.header.id}")
             announce(aside.name)
-            rename_no_replace(source, aside)
+            rename_no_replace(source, aside, self.has_kernel)
             try:
-                rename_no_replace(aside, target)
+                rename_no_replace(aside, target, self.has_kernel)
             except OSError:
-                rename_no_replace(aside, source)
+                rename_no_replace(aside, source, self.has_kernel)
                 raise
         finally:
             self._close(target.folder)

@@ -93,6 +93,6 @@ def _end_two_step_rename(mover: Mover) -> None:
             if source.holds(inode):
                 passing.unlink()  # a second link, which this run made
             elif passing != target:
-                rename_no_replace(passing, source)
+                rename_no_replace(passing, source, mover.has_kernel)
     except (FileNotFoundError, NotADirectoryError, FileExistsError):
         return  # the user has been at it since; whatever is there stays

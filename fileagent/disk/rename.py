@@ -49,10 +49,9 @@ class Spot(NamedTuple):
 
 
 def rename_no_replace(
-    source: Spot, target: Spot, before_linking: Callable[[], None] = lambda: None
+    source: Spot, target: Spot, has_kernel: bool, before_linking: Callable[[], None] = lambda: None
 ) -> None:
     """Rename, or raise FileExistsError. `before_linking` warns that it will take two steps."""
-    has_kernel = _kernel_knows(source.folder.fd)
     if has_kernel and _rename_natively(source, target):
         return
     if target.status():
@@ -68,7 +67,7 @@ def rename_no_replace(
     )
 
 
-def _kernel_knows(fd: int | None) -> bool:
+def kernel_knows(fd: int | None) -> bool:
     """A call through ctypes goes past `os`, so the descriptor must mean the same folder to both."""
     with suppress(OSError):
         return fd is not None and os.path.samestat(posix.fstat(fd), os.fstat(fd))

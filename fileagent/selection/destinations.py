@@ -1,6 +1,7 @@
 """The folder that a set move sends a file to. Doing it twice changes nothing more."""
 
 import re
+from functools import lru_cache
 
 from ..workspace.view import Entry
 from .fields import Context
@@ -16,7 +17,7 @@ def destination(entry: Entry, to: Template | None, context: Context) -> list[str
         return here
     pieces = to.fill(entry, context)
     if not here:
-        return _split("".join(value for _, value in pieces))
+        return _split(context.so_far)
     path, base, below = "", None, ""
     for field, value in pieces:
         if field == "subfolder":
@@ -40,5 +41,6 @@ def _origin(here: list[str], pieces: list[tuple[str, str]]) -> str | None:
     return (match[1] or "") if match else None
 
 
+@lru_cache(maxsize=1000)  # so that the files of one destination share one list
 def _split(path: str) -> list[str]:
     return list(filter(None, path.split("/")))

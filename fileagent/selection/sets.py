@@ -1,5 +1,6 @@
 """From the files that a search found to the sets that move: each leader with its followers."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from ..workspace.companion_rules import Role
@@ -10,9 +11,13 @@ from ..workspace.view import Entry
 from .search import LooksAt, Search
 
 
-def moving_sets(found: Search, parts_twins: bool) -> dict[Entry, list[Entry]]:
+def moving_sets(found: Search, parts_twins: bool) -> dict[Entry, Sequence[Entry]]:
     """A follower whose leader stays is left, unless the call names it or its very type."""
-    workspace, given, chosen = found.workspace, found.given, set(found.files)
+    workspace, given = found.workspace, found.given
+    folders = {entry.folder for entry in found.files}
+    if folders == {found.folder} and not workspace.companions(found.folder).has_followers:
+        return dict.fromkeys(found.files, ())
+    chosen = set(found.files)
     guard, exceptions = workspace.shared(Guard), found.tests(LooksAt.EXCEPTION, LooksAt.EXCEPTION)
     broad = EXTENSIONS.keys() - {"subtitle"}
     has_exact_type = type_test([k for k in given.kind if known_kind(k) not in broad], given.ext)
@@ -38,7 +43,7 @@ def moving_sets(found: Search, parts_twins: bool) -> dict[Entry, list[Entry]]:
         found.left[entry] = f"it stays with {link.leader.name}"
         return None
 
-    sets = {}
+    sets: dict[Entry, Sequence[Entry]] = {}
     for leader in filter(None, map(leader_for, found.files)):
         followers = workspace.companions(leader.folder).members(leader, takes)
         if busy := next((each for each in followers if each in in_use(leader.folder)), None):

@@ -14,11 +14,12 @@ from ..selection.numbering import numbers
 from ..selection.search import Search
 from ..selection.sets import moving_sets
 from ..selection.templates import Template
-from ..workspace.placing import WantedPlace, endings, leave, place
+from ..workspace.placing import Endings, WantedPlace, endings, leave, place
 from ..workspace.plan import NO_NOTE, Note
 from ..workspace.view import Entry, Workspace
 
 T = TypeVar("T")
+_NO_FOLLOWERS: Endings = {}  # shared, as a million empty ones would take 64 MB
 
 
 def move_set(workspace: Workspace, move: Values) -> Search:
@@ -94,7 +95,7 @@ class _SetMove:
     def _place(self, entry: Entry) -> WantedPlace:
         context, renamer = self.context, self.renamer
         folder, name = destination(entry, self.to, context), entry.name
-        followers = endings(entry, self.sets[entry])
+        followers = endings(entry, self.sets[entry]) if self.sets[entry] else _NO_FOLLOWERS
         number = self.numbers.get(entry, context.counter)
         if renamer.changes and number is not None and not self._is_gathered(entry, folder):
             context.counter = number

@@ -39,8 +39,13 @@ class Companions:
 
     def add(self, entry: "Entry") -> None:
         self._unindexed.append(entry)
-        for key in {wanted.key for wanted in _wanted_by(entry)}:
-            self._followers[key].append((entry, entry.name))
+        if wanted := _wanted_by(entry):
+            for key in {each.key for each in wanted}:
+                self._followers[key].append((entry, entry.name))
+
+    @property
+    def has_followers(self) -> bool:
+        return bool(self._followers)
 
     def link(self, entry: "Entry") -> Link | None:
         """The file that this one follows directly."""
@@ -62,6 +67,8 @@ class Companions:
 
     def sharing(self, entry: "Entry", role: Role) -> list["Entry"]:
         """All the parts, or both twins, of which this is one. The leader comes first."""
+        if not self._followers:
+            return [entry]
         link = self.link(entry)
         leader = link.leader if link and link.role == role else entry
         return [leader, *(each for each, own in self.followers(leader).items() if own == role)]

@@ -40,8 +40,12 @@ class Handle(NamedTuple):
 
     def enter(self, name: str) -> "Handle":
         """Open a subfolder, unless it is a link. The caller closes it."""
-        path = os.path.join(self.path, name)
-        if name in ("", ".", "..") or os.path.basename(path) != name:
+        path = self.path + os.sep + name
+        if (
+            name in ("", ".", "..")
+            or "/" in name
+            or (self.fd is None and os.path.basename(name) != name)
+        ):
             raise OSError(errno.EINVAL, "not a plain name", name)
         if self.fd is not None:
             flags = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW

@@ -26,7 +26,7 @@ _DIGITS = re.compile(r"(\d+)")
 
 def split_name(name: str) -> tuple[str, str]:
     """Split "site.tar.gz" into "site" and ".tar.gz"."""
-    match = _EXTENSION.search(name)
+    match = _EXTENSION.search(name, name.find("."))
     return (name[: match.start()], match[0]) if match else (name, "")
 
 
