@@ -152,6 +152,29 @@ def scale(bench: Bench) -> None:
     bench.report("their model calls", f"{calls[1]}, and {calls[0]} for 100", calls[0] == calls[1])
 
 
+def with_roster(count: int, rows: int = 0) -> Builder:
+    def build(root: Path) -> None:
+        for number in range(count):
+            (root / f"{20_000_000 + number}_homework.docx").touch()
+        lines = (f"{20_000_000 + n},Pupil {n},Class {n % 40}\n" for n in range(rows or count))
+        (root / "roster.csv").write_text("Id,Name,Class\n" + "".join(lines))
+
+    return build
+
+
+def lists(bench: Bench) -> None:
+    join = {"with": "roster.csv", "to": "{match:Class}", "rename": "{key} {match:Name}"}
+    plain = bench.rule(with_roster(50_000), 50_000, ext="docx", to="Filed")
+    small, large = (bench.rule(with_roster(count), count, **join) for count in (5000, 50_000))
+    for other, title, most in ((plain, "a plain move", 3), (small, "a tenth of it", 12)):
+        ratio = large.seconds / other.seconds
+        figures = f"{large.seconds:.1f} s, {ratio:.1f}× {title} (target {most}×)"
+        bench.report("50,000 files joined with 50,000 rows", figures, ratio <= most)
+    bench.report("their memory", f"{large.megabytes:.0f} MB (target 400)", large.megabytes < 400)
+    refusal = bench.rule(with_roster(10, rows=500_000), 0, **join)
+    bench.report("500,000 rows refused", f"{refusal.seconds:.1f} s (target 3)", refusal.seconds < 3)
+
+
 def growth(bench: Bench) -> None:
     jobs = {
         "ignore_file": ("5,000 files, ignore file of 1,500 lines", "s", 15),
@@ -183,7 +206,7 @@ def model(bench: Bench) -> None:
 
 
 def main() -> int:
-    jobs = {job.__name__: job for job in (sorting, contents, scale, growth, model)}
+    jobs = {job.__name__: job for job in (sorting, contents, scale, lists, growth, model)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", help=", ".join(jobs))
     parser.add_argument("--organize", required=True)

@@ -34,6 +34,7 @@ def source(path: str, name: str = "") -> str:
 def helps(command: click.Command, context: click.Context) -> Iterator[str]:
     for name, child in getattr(command, "commands", {}).items():
         inner = click.Context(child, context, name, terminal_width=100)
+        inner.meta["help_all"] = True
         if not isinstance(child, click.Group):
             title = inner.command_path.removeprefix("fileagent ")
             yield f"### {title}\n\n```text\n{child.get_help(inner)}\n```"

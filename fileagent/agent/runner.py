@@ -17,6 +17,7 @@ from ..common.text import counted, shortened
 from ..record.event import Event
 from ..record.run import Run
 from ..tools.catalog import reveals_contents
+from ..tools.overrides import overridden
 from ..tools.results import ERROR
 from ..tools.tool import Call
 from .loops import load_loop
@@ -39,6 +40,7 @@ class Agent:
     show: Callable[[Event], None] = lambda event: None
     pause: Callable[[Call], None] | None = None
     may_share: Callable[[], bool] = lambda: True
+    flags: dict[str, Any] = field(default_factory=dict)  # they override the model's arguments
 
 
 def drive(
@@ -46,7 +48,7 @@ def drive(
 ) -> "Transcript":
     """Run the agent's loop to its end, and fill in `run`."""
     loop = load_loop(agent.options)
-    transcript, started = Transcript(run, agent.show), time.monotonic()
+    transcript, started = Transcript(run, agent), time.monotonic()
     model = SupervisedModel(
         model=agent.model,
         fallback=agent.fallback,
@@ -77,7 +79,7 @@ def drive(
 def _ask_user(agent: Agent, message: BaseMessage, next_call: Call | None) -> None:
     """Ask here, not inside a tool: LangGraph runs those in threads, which Ctrl-C cannot end."""
     calls = message.tool_calls if isinstance(message, AIMessage) else []
-    if any(reveals_contents(call["name"], call["args"]) for call in calls):
+    if any(reveals_contents(call["name"], call["args"] | agent.flags) for call in calls):
         agent.may_share()  # it remembers the answer, for the tool to find
     if next_call and agent.pause:
         agent.pause(next_call)
@@ -86,10 +88,10 @@ def _ask_user(agent: Agent, message: BaseMessage, next_call: Call | None) -> Non
 class Transcript:
     """The messages of one run. As each arrives, it becomes events of the run."""
 
-    def __init__(self, run: Run, show: Callable[[Event], None]) -> None:
+    def __init__(self, run: Run, agent: Agent) -> None:
         self._run, self.messages = run, list[BaseMessage]()
         self.model_failed = self._ended_on_error = False
-        self._show, self._step = show, 0
+        self._show, self._flags, self._step = agent.show, agent.flags, 0
         self.waiting: OrderedDict[str, Call] = OrderedDict()  # by id
         self._seen: Counter[tuple[str, str]] = Counter()
 
@@ -120,7 +122,8 @@ class Transcript:
         elif message.tool_calls or is_interim(message):
             self._say("thought", message.text)
             for asked in message.tool_calls:
-                self.waiting[asked["id"] or ""] = Call(asked["name"], asked["args"])
+                call = Call(asked["name"], asked["args"])
+                self.waiting[asked["id"] or ""] = overridden(call, self._flags)
             self._ended_on_error &= not self.waiting
         else:
             self._say("thought", notes.get("thought", ""))

@@ -7,10 +7,11 @@ from langchain_core.messages import BaseMessage, HumanMessage
 from langchain_core.tools import BaseTool
 from langsmith import tracing_context
 
-from ..common.text import is_chinese, printable_lines
+from ..common.text import printable_lines
+from ..record.event import Event
 from ..record.run import Run
 from ..tools.catalog import TOOLS
-from ..tools.restate import restate
+from ..tools.overrides import unused
 from ..tools.tool import Tool
 from ..workspace.view import Workspace
 from .instructions import naming, system_message
@@ -27,11 +28,14 @@ def stage_task(
     more_tools: Sequence[Tool] = (),
 ) -> tuple[Run, Transcript]:
     """Run the loop with the file tools, changing nothing on disk."""
-    tools = file_tools(workspace, agent.may_share, more_tools)
+    tools = file_tools(workspace, agent.may_share, more_tools, agent.flags)
     run, transcript = run_task(agent, tools, task, [system_message(workspace, task), *memory])
     run.root = str(workspace.root)
-    run.understood = [restate(call, is_chinese(task)) for call in run.staging_calls]
+    run.take_calls(run.staging_calls)
     run.take_plan(workspace.plan)
+    if run.moves and (ignored := unused(run.staging_calls, agent.flags)):
+        run.status, run.stopped = "incomplete", f"the reading has no use for {', '.join(ignored)}"
+        transcript.report(Event("notice", run.model_calls, f"Check the plan: {run.stopped}."))
     return run, transcript
 
 

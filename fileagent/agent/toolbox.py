@@ -8,8 +8,9 @@ from langchain_core.tools import BaseTool, StructuredTool
 
 from ..common.errors import ToolError
 from ..tools.catalog import TOOLS
+from ..tools.overrides import overridden
 from ..tools.results import Failure, Result
-from ..tools.tool import Tool
+from ..tools.tool import Call, Tool
 from ..workspace.view import Workspace
 
 RELEVANT_TOOLS = 3
@@ -30,12 +31,16 @@ class _FileTool(StructuredTool):
 
 
 def file_tools(
-    workspace: Workspace, may_share: Callable[[], bool] = lambda: True, more: Sequence[Tool] = ()
+    workspace: Workspace,
+    may_share: Callable[[], bool] = lambda: True,
+    more: Sequence[Tool] = (),
+    flags: dict[str, Any] | None = None,
 ) -> list[BaseTool]:
     """Tools that stage on `workspace`. `may_share` is asked before contents reach the model."""
 
     def wrapped(tool: Tool) -> BaseTool:
         def run(**arguments: Any) -> tuple[str, Result]:
+            arguments = overridden(Call(tool.name, arguments), flags or {}).arguments
             try:
                 if tool.reveals_contents(arguments) and not may_share():
                     raise ToolError(_NO_CONSENT)

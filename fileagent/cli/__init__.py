@@ -34,6 +34,7 @@ class Commands(click.Group):
             return super().parse_args(ctx, ["--help"])
         options = (option for command in self.commands.values() for option in command.params)
         takes_value = {o for p in options if not getattr(p, "is_flag", True) for o in p.opts}
+        takes_value.discard("--keep")  # it may stand alone
         words = [
             index
             for index, word in enumerate(args)
@@ -62,6 +63,7 @@ def commands() -> None:
     fileagent "move the pdfs in inbox to docs"  your own task, on the demo workspace
     fileagent compare                           two loops, side by side
     fileagent --dir ~/Downloads "sort by type"  a real folder: shows the plan and asks
+    fileagent --dir D --ext pdf --to Papers     the same with flags, and no model
     fileagent undo --dir ~/Downloads            take it back
 
     "fileagent run --help" lists the options of a task.

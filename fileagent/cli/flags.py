@@ -18,6 +18,17 @@ if TYPE_CHECKING:
 Decorator = Callable[[Callable[..., Any]], Any]
 
 
+class GroupedOption(click.Option):
+    """An option that the short help of a task only names, under its group."""
+
+    def __init__(self, *args: Any, group: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.group = group
+
+
+_of_model = functools.partial(click.option, cls=GroupedOption, group="The model")
+
+
 def together(*decorators: Decorator) -> Decorator:
     return lambda function: functools.reduce(lambda f, add: add(f), reversed(decorators), function)
 
@@ -26,6 +37,12 @@ def _path(context: click.Context, option: click.Parameter, value: str | None) ->
     if value == "":  # an unset shell variable must not mean the current folder
         raise click.BadParameter('it is empty. Give a path, or "." for this folder.')
     return None if value is None else Path(value)
+
+
+def _new_file(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.exists():  # it may hold an hour's edits
+        raise click.BadParameter(f"{path} exists. Choose another name, or remove it.")
+    return path
 
 
 def folder(text: str, required: bool = False) -> Decorator:
@@ -45,29 +62,33 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON o
 yes = click.option("--yes", "-y", is_flag=True, help="Apply without asking.")
 dry_run = click.option("--dry-run", is_flag=True, help="Only show the plan.")
 applying = together(yes, dry_run, as_json, debug)
+export = click.option(
+    "--export", type=click.Path(dir_okay=False, path_type=Path), callback=_new_file,
+    help="Only write the plan as CSV, to edit and give to apply.",
+)  # fmt: skip
 task = click.argument("words", nargs=-1, metavar='["TASK"]')
 loop = click.option("--loop", type=click.Choice(LOOPS), default="handwritten", show_default=True)
 save = click.option(
     "--save", type=click.Path(dir_okay=False, path_type=Path), help="Keep it for replay."
 )
-requests = click.option("--show-requests", is_flag=True, help="Print what the model is sent.")
+requests = _of_model("--show-requests", is_flag=True, help="Print what the model is sent.")
 model = together(
-    click.option("--model", metavar="NAME", help="Overrides MODEL."),
-    click.option("--base-url", metavar="URL", help="Overrides BASE_URL."),
+    _of_model("--model", metavar="NAME", help="Overrides MODEL."),
+    _of_model("--base-url", metavar="URL", help="Overrides BASE_URL."),
 )
 agent = together(
     model,
-    click.option("--fallback-model", metavar="NAME", help="Takes over when the first model fails."),
-    click.option("--max-steps", type=click.IntRange(1, 1000), default=12, show_default=True,
-                 help="The most model calls."),
-    click.option("--thoughts", type=click.Choice(get_args(Thoughts)), default="inline",
-                 help="For react: with the action, in a call of their own, or none."),
-    click.option("--relevant-tools", is_flag=True, help="Offer only the tools that suit the task."),
-    click.option("--no-parallel-calls", is_flag=True, help="Ask an endpoint for one call a reply."),
-    click.option("--share-contents", is_flag=True, help="Let file contents go to a remote model."),
-    click.option("--trace", is_flag=True, help="Allow LangSmith tracing, which uploads the run."),
+    _of_model("--fallback-model", metavar="NAME", help="Takes over when the first model fails."),
+    _of_model("--max-steps", type=click.IntRange(1, 1000), default=12, show_default=True,
+              help="The most model calls."),
+    _of_model("--thoughts", type=click.Choice(get_args(Thoughts)), default="inline",
+              help="For react: with the action, in a call of their own, or none."),
+    _of_model("--relevant-tools", is_flag=True, help="Offer only the tools that suit the task."),
+    _of_model("--no-parallel-calls", is_flag=True, help="Ask an endpoint for one call a reply."),
+    _of_model("--share-contents", is_flag=True, help="Let file contents go to a remote model."),
+    _of_model("--trace", is_flag=True, help="Allow LangSmith tracing, which uploads the run."),
 )  # fmt: skip
-watching = together(click.option("--step", is_flag=True, help="Pause before each call."), requests)
+watching = together(_of_model("--step", is_flag=True, help="Pause before each call."), requests)
 
 
 def task_from(words: tuple[str, ...], root: Path | None) -> str:

@@ -16,10 +16,12 @@ from ..disk.history import unfinished, unreadable_runs
 from ..disk.journal import unreadable
 from ..disk.renamed_root import runs_in
 from ..jobs.demo import kept_demo
+from ..record.plan_table import stage_table
 from ..record.run import Run, to_json
 from ..record.staged import drop_staged, load_staged
 from ..report.plan import plan_lines
 from ..workspace.jail import Jail
+from ..workspace.view import Workspace
 from . import flags
 from .review import conclude, offer_recovery, settle
 from .screen import Screen
@@ -112,15 +114,28 @@ def history(root: Path | None, limit: int, as_json: bool) -> None:
 
 
 @click.command()
+@click.argument("table", required=False, type=click.Path(True, dir_okay=False, path_type=Path))
 @flags.folder("The folder.", required=True)
 @flags.applying
-def apply(root: Path, yes: bool, dry_run: bool, as_json: bool) -> int:
-    """Review and apply the plan that an MCP client has staged."""
+def apply(table: Path | None, root: Path, yes: bool, dry_run: bool, as_json: bool) -> int:
+    """Review and apply a table from --export, or else what an MCP client has staged.
+
+    \b
+    fileagent apply plan.csv --dir ~/Downloads
+    """
     root, screen = opened(root), Screen(as_json)
     offer_recovery(screen, root, may_ask=not (yes or dry_run))
+    if table:
+        workspace = Workspace(root, screen.progress)
+        stage_table(workspace, table)
+        run = Run(loop="table", task=f"apply {table.name}", root=str(root))
+        run.understood = [f"The rows of {printable(table.name)}"]
+        run.take_plan(workspace.plan)
+        settle(screen, run, workspace.plan, yes, dry_run)
+        return closing(run, as_json)
     plan = load_staged(root)
     if not plan.steps:
-        raise FileagentError('Nothing is staged there. A client of "fileagent mcp" stages plans.')
+        raise FileagentError('Nothing is staged there. Name a table, or stage by "fileagent mcp".')
     run = Run(loop="mcp", task="staged over MCP", root=str(root))
     run.take_plan(plan)
     settle(screen, run, plan, yes, dry_run)

@@ -1,51 +1,57 @@
 """Between a plan and the disk: showing it, asking, applying, and runs that were cut short."""
 
 import os
-import re
 import shlex
 from pathlib import Path
 
-import click
-
-from ..common.errors import UsageError
 from ..common.text import quoted
 from ..disk.apply import apply, finish
 from ..disk.history import unfinished
 from ..disk.undo import undo
+from ..record.plan_table import write_table
 from ..record.run import Run
-from ..report.plan import outcome_lines, plan_lines, whole_plan
-from ..workspace import revise
+from ..report.plan import outcome_lines, plan_lines
 from ..workspace.plan import Outcome, Plan
+from .editing import reviewed
+from .offers import take_offer
 from .screen import Screen
 
-_QUESTION = "Apply? [y]es, [N]o, [l]ist all, [d]rop a group, [e]dit:"
 
+def settle(
+    screen: Screen, run: Run, plan: Plan, yes: bool, dry_run: bool, export: Path | None = None
+) -> bool:
+    """Show the plan, apply what is approved, and note in `run` what happened.
 
-def settle(screen: Screen, run: Run, plan: Plan, yes: bool, dry_run: bool) -> None:
-    """Show the plan, apply what is approved, and note in `run` what happened."""
+    Says whether what was applied differs from what the calls had staged.
+    """
+    if plan.steps or plan.skipped or run.understood:
+        _show(screen, run, plan)
+    while wider := take_offer(screen, run, plan, may_ask=screen.can_ask and not yes):
+        _show(screen, run, plan := wider)
+    if export and plan.steps:
+        write_table(plan, export)
+        screen.say(f"Nothing was changed. Edit {export}, and then:")
+        screen.say(f"  {command('apply', plan.root)} {_word(export)}")
+        return False
     if not plan.steps and not plan.skipped:
-        if run.understood:
-            _show(screen, run, plan)
-        if run.status == "planned" and not dry_run:
-            run.status = "done"
-        return
-    _show(screen, run, plan)
+        run.status = "done" if run.status == "planned" and not dry_run else run.status
+        return False
     if dry_run or (run.stopped and (yes or not screen.can_ask)):
         screen.say(f"Nothing was changed{'' if dry_run else ', as the run did not finish'}.")
-        return
+        return False
+    approved = plan
     if plan.steps and not yes:
         if not screen.can_ask:
             screen.say("Nothing was changed. Add --yes to apply this plan.")
-            return
-        approved = _review(screen, plan)
-        if approved is None:
+            return False
+        if (answer := reviewed(screen, plan)) is None:
             run.status = "incomplete"
             screen.say("Declined. Nothing was changed.")
-            return
-        plan = approved
-        run.take_plan(plan)
-    if conclude(screen, run, apply(plan, run.task, screen.progress)).done:
+            return False
+        run.take_plan(approved := answer)
+    if conclude(screen, run, apply(approved, run.task, screen.progress)).done:
         screen.say(f"To take it back: {command('undo', plan.root)}", "dim")
+    return approved is not plan
 
 
 def conclude(screen: Screen, run: Run, outcome: Outcome) -> Outcome:
@@ -55,8 +61,11 @@ def conclude(screen: Screen, run: Run, outcome: Outcome) -> Outcome:
 
 
 def command(name: str, root: Path) -> str:
-    path = f'"{root}"' if os.name == "nt" else shlex.quote(str(root))
-    return f"fileagent {name} --dir {path}"
+    return f"fileagent {name} --dir {_word(root)}"
+
+
+def _word(path: Path) -> str:
+    return f'"{path}"' if os.name == "nt" else shlex.quote(str(path))
 
 
 def offer_recovery(screen: Screen, root: Path, may_ask: bool = True) -> None:
@@ -80,44 +89,3 @@ def _show(screen: Screen, run: Run, plan: Plan) -> None:
     if len(run.understood) > 6:
         screen.say(f"Understood: … and {len(run.understood) - 6:,} more calls")
     screen.lines(plan_lines(plan))
-
-
-def _review(screen: Screen, plan: Plan) -> Plan | None:
-    while True:
-        answer = screen.ask(_QUESTION).lower()
-        if answer in ("y", "yes"):
-            return plan
-        if answer in ("", "n", "no", "q", "quit", "exit"):
-            return None
-        if answer[0] == "l":
-            screen.page(whole_plan(plan))
-        elif answer[0] in "de":
-            plan = _dropped(screen, plan, answer) if answer[0] == "d" else _edited(screen, plan)
-            screen.lines(plan_lines(plan))
-
-
-def _dropped(screen: Screen, plan: Plan, answer: str) -> Plan:
-    folders = list(revise.groups(plan.steps))
-    typed = answer if re.search(r"\d", answer) else screen.ask("Which group numbers?")
-    numbers = [int(number) for number in re.findall(r"\d{1,9}", typed)]
-    if not numbers or "-" in typed or not all(1 <= number <= len(folders) for number in numbers):
-        screen.warn(f"Give numbers from 1 to {len(folders)}, as in: d 1 3")
-        return plan
-    gone = {folders[number - 1] for number in numbers}
-    kept = (s for s in plan.steps if s.action != "move" or s.target.rpartition("/")[0] not in gone)
-    return revise.restage(plan, kept)
-
-
-def _edited(screen: Screen, plan: Plan) -> Plan:
-    text = revise.as_text(plan)
-    while True:
-        try:
-            text = click.edit(text, require_save=False) or ""
-            return revise.from_text(plan, text)
-        except (click.ClickException, UnicodeError) as error:
-            screen.warn(f"{error}. Check the EDITOR variable. The plan is unchanged.")
-            return plan
-        except UsageError as error:
-            screen.warn(str(error))
-            if not screen.confirm("Go back to your edits?"):
-                return plan

@@ -8,7 +8,7 @@ import click
 from ..common.errors import FileagentError
 from ..common.settings import load_settings
 from ..common.text import printable
-from ..jobs.rules import load_rule, rule_names, rule_path
+from ..jobs.rules import known_rules, load_rule
 from ..jobs.watch import Watcher
 from ..report.plan import outcome_lines
 from ..tools.restate import restate
@@ -21,7 +21,7 @@ from .screen import Screen
 
 @click.group()
 def rules() -> None:
-    """List or run the rules that --save-rule has kept."""
+    """List or run rules: the ready "tidy", and those that --save-rule has kept."""
 
 
 @rules.command("list")
@@ -29,25 +29,27 @@ def rules() -> None:
 def list_rules() -> None:
     """List the rules, with what each does and where its file is."""
     load_settings()
-    for name in rule_names():
+    for name, path in known_rules().items():
         try:
-            click.echo(printable(f"{name}  ({rule_path(name)})"))
+            click.echo(printable(f"{name}  ({path})"))
             lines = [restate(call) for call in load_rule(name).calls]
         except FileagentError as error:
             lines = [printable(str(error))]
         click.echo("\n".join(f"    {line}" for line in lines))
-    if not rule_names():
-        click.echo("No rules yet. Save one with --save-rule NAME.")
 
 
 @rules.command("run")
 @click.argument("name")
 @flags.folder("The folder.", required=True)
 @flags.applying
-def run_rule(name: str, root: Path, yes: bool, dry_run: bool, as_json: bool) -> int:
+@flags.export
+def run_rule(
+    name: str, root: Path, yes: bool, dry_run: bool, as_json: bool, export: Path | None
+) -> int:
     """Replay a rule, or a .toml file, with no model.
 
     \b
+    fileagent rules run tidy --dir ~/Downloads
     fileagent rules run logs --dir /var/log/app --yes
     """
     root, screen, started = opened(root), Screen(as_json), time.monotonic()
@@ -58,7 +60,7 @@ def run_rule(name: str, root: Path, yes: bool, dry_run: bool, as_json: bool) -> 
     workspace.clear()  # frees the view of the folder before the moves
     if run.stopped:
         screen.warn(run.answer)
-    settle(screen, run, plan, yes, dry_run)
+    settle(screen, run, plan, yes, dry_run, export)
     run.seconds = time.monotonic() - started
     return closing(run, as_json)
 

@@ -1,16 +1,24 @@
 """The default command: one task, on the demo workspace or on a real folder."""
 
+import time
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..common.errors import UsageError
+from ..common.text import printable
 from ..jobs.demo import demo_in_use, kept_demo, reset_demo, snapshot
+from ..jobs.direct import has_action, list_all, stage_call
 from ..jobs.rules import Rule, rule_path, save_rule
 from ..record.run import Run, save_run, to_json
+from ..tools.results import skip_lines
+from ..workspace.plan import Skip
 from ..workspace.view import Workspace
 from . import flags
+from .call_flags import CommandWithCallFlags, arguments_from, as_flags
 from .lab import show_end, show_start
 from .review import offer_recovery, settle
 from .screen import Screen
@@ -19,42 +27,56 @@ if TYPE_CHECKING:
     from ..agent.runner import Agent
 
 
-@click.command()
+@click.command(cls=CommandWithCallFlags)
 @flags.task
 @flags.folder("A real folder. Without it, the demo workspace is used.")
 @flags.applying
-@click.option("--keep", is_flag=True, help="Do not reset the demo workspace first.")
+@flags.export
+@click.option("--keep-demo", is_flag=True, help="Or a bare --keep: do not reset the demo first.")
 @click.option("--save-rule", metavar="NAME", help="Keep the calls as a rule.")
 @flags.save
 @flags.loop
 @flags.watching
 @flags.agent
 def run(words: tuple[str, ...], root: Path | None, **given: Any) -> int:
-    """Do a task. The word "run" can be left out.
+    """Do a task, given as a sentence, as flags, or as a sentence that flags correct.
+    Filters with no action list the files. The word "run" can be left out.
 
     \b
     fileagent "sort inbox by type"
     fileagent --dir ~/Desktop "把图片放到 照片"
+    fileagent --dir . --ext pdf --older "90 days" --to "Archive/{year}"
     fileagent --dir . --dry-run --save-rule logs "logs older than a month to Old"
     """
-    task, settings = flags.task_from(words, root), flags.settings_from(given, root)
-
+    arguments = arguments_from(given)
+    is_direct = bool(arguments) and not words
+    task = as_flags(arguments) if is_direct else flags.task_from(words, root)
+    settings = flags.settings_from(given, root)
     screen, rule = Screen(quiet=given["as_json"]), given["save_rule"]
     if rule is not None and rule_path(rule).exists():
         raise UsageError(f"The rule {rule_path(rule)} exists. Choose another name, or remove it.")
-    if root is None:
-        record = _on_demo(screen, flags.agent_from(given, settings, screen), task, given)
-    else:
-        workspace = Workspace(root, screen.progress)
-        offer_recovery(screen, workspace.root, may_ask=not (given["yes"] or given["dry_run"]))
-        agent = flags.agent_from(given, settings, screen)
+    if root is None and given["export"]:
+        raise UsageError("--export is for a real folder. Add --dir FOLDER.")
+
+    def agent() -> "Agent":
+        return replace(flags.agent_from(given, settings, screen), flags=arguments)
+
+    def stage(workspace: Workspace) -> Run:
+        if is_direct:
+            return (stage_call if has_action(arguments) else list_all)(workspace, task, arguments)
         from ..agent.tasks import stage_task
 
-        record, _ = stage_task(agent, workspace, task)
-        proposed = record.moves
-        settle(screen, record, workspace.plan, given["yes"], given["dry_run"])
-        if rule is not None and record.status == "done" and record.moves != proposed:
-            screen.warn("A rule keeps the calls, not your changes to the plan. Check its file.")
+        return stage_task(agent(), workspace, task)[0]
+
+    if root is not None:
+        record = _on_folder(screen, root, stage, given)
+    elif is_direct:
+        with demo_in_use():
+            root = kept_demo() if given["keep_demo"] else reset_demo()
+            screen.warn(f"With no --dir, this works on the demo workspace: {root}")
+            record = _on_folder(screen, root, stage, given | {"yes": True})
+    else:
+        record = _on_demo(screen, agent(), task, given)
     if rule is not None:
         with screen.reporting_errors():
             _keep_rule(screen, rule, record)
@@ -66,11 +88,36 @@ def run(words: tuple[str, ...], root: Path | None, **given: Any) -> int:
     return int(record.status == "incomplete" or screen.has_failed)
 
 
+def _on_folder(
+    screen: Screen, root: Path, stage: Callable[[Workspace], Run], given: dict[str, Any]
+) -> Run:
+    workspace, started = Workspace(root, screen.progress), time.monotonic()
+    offer_recovery(screen, workspace.root, may_ask=not (given["yes"] or given["dry_run"]))
+    record, plan = stage(workspace), workspace.plan
+    record.seconds = record.seconds or time.monotonic() - started
+    workspace.clear()  # frees the view of the folder before the moves
+    if record.status == "done":
+        if not given["as_json"]:
+            _show_files(screen, record)
+        return record
+    is_revised = settle(screen, record, plan, given["yes"], given["dry_run"], given["export"])
+    if is_revised and given["save_rule"] is not None:
+        screen.warn("A rule keeps the calls, not your changes to the plan. Check its file.")
+    return record
+
+
+def _show_files(screen: Screen, record: Run) -> None:
+    """Only the paths go to standard output, so that they can be piped or kept as a list."""
+    click.echo("".join(printable(path) + "\n" for path in record.files), nl=False)
+    left = skip_lines("Not counted", [Skip(each.path, each.reason) for each in record.skipped])
+    screen.warn("\n".join([record.answer, *left, *record.remarks]), "dim")
+
+
 def _on_demo(screen: Screen, agent: "Agent", task: str, given: dict[str, Any]) -> Run:
     from ..jobs.compare import run_demo
 
     with demo_in_use():
-        root = kept_demo() if given["keep"] else reset_demo()
+        root = kept_demo() if given["keep_demo"] else reset_demo()
         show_start(screen, str(root), snapshot(root), task)
         record = run_demo(agent, root, task, given["dry_run"])
     show_end(screen, record)

@@ -64,9 +64,9 @@ class Screen:
         for number, line in enumerate(lines):
             self.say(line, "" if number else "bold")
 
-    def warn(self, text: str) -> None:
+    def warn(self, text: str, style: str = "yellow") -> None:
         self._end_progress()
-        self._errors.print(Text(printable_lines(text), "yellow"), soft_wrap=True)
+        self._errors.print(Text(printable_lines(text), style), soft_wrap=True)
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:

@@ -23,5 +23,9 @@ class ToolError(FileagentError):
         self.chinese = chinese
 
 
+class WholeCallError(ToolError):
+    """Met at one file, but wrong for all: it ends the call, and does not just leave the file."""
+
+
 class ModelError(FileagentError):
     """The model could not be loaded, reached or understood."""

@@ -68,6 +68,7 @@ class Session:
         started = time.monotonic()
         view, staged = Workspace(self._root), load_staged(self._root)
         earlier = restage(staged, staged.steps, view)
+        view.remarks += staged.remarks
         result = tool.run(view, arguments)
         if tool.changes_files:
             save_staged(_with_skips(view.plan, earlier.skipped))

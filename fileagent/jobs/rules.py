@@ -13,12 +13,12 @@ from ..common.text import printable, quoted
 from ..record.run import Run
 from ..selection.arguments import WrongArgument
 from ..tools.catalog import TOOLS
-from ..tools.restate import restate
 from ..tools.tool import Call
 from ..workspace.view import Workspace
 
 FORMAT_VERSION = 1
 _MAX_RULE_BYTES = 1_000_000
+_READY = Path(__file__).with_name("ready_rules")
 _HEADER = "# A fileagent rule. Each [[calls]] is one tool call, run in order; see docs/tools.md.\n"
 
 
@@ -39,7 +39,8 @@ class Rule:
                 results = [f"Call {number} of the rule {quoted(self.name)} failed: {error}"]
                 break
         run.answer = "\n".join(results)
-        run.tool_calls, run.understood = len(self.calls), [restate(call) for call in self.calls]
+        run.tool_calls = len(self.calls)
+        run.take_calls(self.calls)
         run.take_plan(workspace.plan)
         return run
 
@@ -48,8 +49,10 @@ def rule_path(name: str) -> Path:
     return home_folder() / "rules" / f"{check_stored_name(name, 'rule')}.toml"
 
 
-def rule_names() -> list[str]:
-    return sorted(path.stem for path in (home_folder() / "rules").glob("*.toml"))
+def known_rules() -> dict[str, Path]:
+    """The rules that come with fileagent, and the user's, which win over those."""
+    paths = (path for folder in (_READY, home_folder() / "rules") for path in folder.glob("*.toml"))
+    return dict(sorted({path.stem: path for path in paths}.items()))
 
 
 def save_rule(rule: Rule) -> Path:
@@ -66,9 +69,10 @@ def save_rule(rule: Rule) -> Path:
 def load_rule(name: str) -> Rule:
     """Read a saved rule by its name, or any rule by the path of its .toml file."""
     path = Path(name) if name.lower().endswith(".toml") else rule_path(name)
+    path = path if path.exists() else known_rules().get(name, path)
     if not path.exists():
         raise UsageError(
-            f"There is no rule {quoted(name)}. The rules are: {', '.join(rule_names()) or 'none'}. "
+            f"There is no rule {quoted(name)}. The rules are: {', '.join(known_rules())}. "
             "Save one with --save-rule NAME."
         )
     lines = re.split(r"\r\n?|\n", read_typed(path, _MAX_RULE_BYTES).rstrip())

@@ -1,15 +1,18 @@
 """The record of one run: what `--json` prints, `--save` keeps and the reports read."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise, starmap
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, cast
 
 from ..common.storage import read_json, write_file
+from ..common.text import is_chinese
 from ..tools.catalog import TOOLS
+from ..tools.restate import restate
 from ..tools.tool import Call
-from ..workspace.plan import Outcome, Plan, Step
+from ..workspace.plan import Note, Outcome, Plan, Step, net_moves
 from .event import Event
 
 FORMAT_VERSION = 1
@@ -55,13 +58,21 @@ class Run:
     output_tokens: int = 0
     seconds: float = 0
     events: list[Event] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # such as how a join matched
+    files: list[str] = field(default_factory=list)  # what filters with no action have listed
 
     def __post_init__(self) -> None:
         self._plan: Plan | None = None  # never saved, so a loaded run cannot be applied
+        self._calls: list[Call] | None = None
+
+    def take_calls(self, calls: list[Call]) -> None:
+        self._calls = calls
+        self.understood = [restate(call, is_chinese(self.task)) for call in calls]
 
     def take_plan(self, plan: Plan) -> None:
         self._plan = plan
         self._take_steps(plan.steps)
+        self.remarks = [remark.line(len(remark.items)) for remark in plan.remarks]
         self.after = sorted({*self.after, *plan.new_folders})
         self.skipped = list(starmap(Skipped, plan.skipped))
 
@@ -74,12 +85,14 @@ class Run:
         self.status = "done" if outcome.complete and self.status != "incomplete" else "incomplete"
 
     def _take_steps(self, steps: list[Step]) -> None:
-        self.moves = [Move(s.source, s.target, s.note.text) for s in steps if s.action == "move"]
+        self.moves = _moves(steps)
         self.before, self.after = touched(steps)
 
     @property
     def staging_calls(self) -> list[Call]:
         """The calls that could change files and met no error: what a rule keeps."""
+        if self._calls is not None:
+            return self._calls
         acts = [event for event in self.events if event.kind in _ACTS]
         return [
             Call(call.tool, call.arguments)
@@ -90,10 +103,7 @@ class Run:
     @property
     def changes(self) -> dict[str, str]:
         """Where each thing that moved began, and where it ended."""
-        origins: dict[str, str] = {}
-        for move in self.moves:
-            origins[move.target] = origins.pop(move.source, move.source)
-        return {source: target for target, source in origins.items() if source != target}
+        return {move.source: move.target for move in self.moves}
 
 
 @dataclass(kw_only=True)
@@ -117,6 +127,10 @@ class Comparison:
             if len(acts) > 1:
                 return step
         return None
+
+
+def _moves(steps: Iterable[Step]) -> list[Move]:
+    return [Move(step.source, step.target, step.note.text) for step in net_moves(steps)]
 
 
 def touched(steps: list[Step]) -> tuple[list[str], list[str]]:
@@ -157,6 +171,11 @@ def load_runs(path: Path) -> Comparison:
         comparison = TypeAdapter(Comparison).validate_python(data)
         if not comparison.runs:
             raise ValueError("it holds no runs")
+        for run, stored in zip(comparison.runs, cast(Any, data["runs"]), strict=True):
+            if "remarks" not in stored:  # from a release that listed every step of a file's way
+                run.moves = _moves(
+                    Step("move", m.source, m.target, note=Note("other", m.note)) for m in run.moves
+                )
         return comparison
 
     return read_json(path, "saved run", FORMAT_VERSION, build)

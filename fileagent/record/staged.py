@@ -12,7 +12,7 @@ from pathlib import Path
 from ..common.errors import FileagentError, UsageError
 from ..common.places import home_folder
 from ..common.storage import check_version, write_file
-from ..workspace.plan import Plan, Skip, Step, check_types
+from ..workspace.plan import Plan, Remark, Skip, Step, check_types
 
 FORMAT_VERSION = 2  # version 1 is a single such line, without "note_kinds"
 
@@ -57,6 +57,8 @@ def load_staged(root: Path) -> Plan:
             left |= dict(data["skipped"])
             plan.steps += steps
             plan.new_folders += data["new_folders"]
+            for text, items, _ in data.get("remarks", ()):
+                plan.remarks.append(Remark(str(text), tuple(map(str, items))))
         check_types([*left, *left.values(), *plan.new_folders], repeat(str))
     except FileNotFoundError:
         return plan

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from ..common.text import counted, printable, sampled, size_text
 from ..tools.results import skip_lines
-from ..workspace.plan import Outcome, Plan, Step
+from ..workspace.plan import Outcome, Plan, Step, net_moves
 from ..workspace.revise import groups
 
 _GROUPS, _DETAIL_LINES, _CLASHES = 8, 12, 5
 
 
 def plan_lines(plan: Plan) -> list[str]:
-    grouped, moves = groups(plan.steps), plan.moves
+    grouped = groups(moves := plan.moves)
     lines = [f"Plan: {_summary(plan.steps)}." if plan.steps else "Plan: nothing to change."]
     shown = list(grouped.items())[:_GROUPS]
     samples = _DETAIL_LINES if len(moves) <= _DETAIL_LINES else _DETAIL_LINES // len(shown) - 1
@@ -33,15 +33,17 @@ def plan_lines(plan: Plan) -> list[str]:
             lines.append(f"{title}: {sampled(folders, 5)}")
     if len(moves) > _DETAIL_LINES:
         lines += _notes(moves)
-    return lines + skip_lines("Stays", plan.skipped)
+    return lines + skip_lines("Stays", plan.skipped) + [remark.line() for remark in plan.remarks]
 
 
 def whole_plan(plan: Plan) -> Iterator[str]:
-    for number, (folder, steps) in enumerate(groups(plan.steps).items(), 1):
+    for number, (folder, steps) in enumerate(groups(plan.moves).items(), 1):
         yield f"{number}. {printable(folder or '.')}/"
         yield from (f"    {_move(step)}" for step in steps)
     yield from (printable(step.text) for step in plan.steps if step.action != "move")
     yield from (printable(f"Stays: {path} ({reason})") for path, reason in plan.skipped)
+    for remark in plan.remarks:
+        yield from map(printable, (remark.text, *(f"    {item}" for item in remark.items)))
 
 
 def outcome_lines(outcome: Outcome) -> list[str]:
@@ -54,7 +56,8 @@ def outcome_lines(outcome: Outcome) -> list[str]:
 
 def _summary(steps: list[Step]) -> str:
     counts = Counter[str](step.action for step in steps)
-    parts = [counted(counts["move"], "move") + _size(steps)] if counts["move"] or not steps else []
+    moves = net_moves(steps)
+    parts = [counted(len(moves), "move") + _size(moves)] if counts["move"] or not steps else []
     for action, noun in (("mkdir", "new folder"), ("rmdir", "removed folder")):
         parts += [counted(counts[action], noun)] if counts[action] else []
     return ", ".join(parts)

@@ -4,6 +4,7 @@ pydantic could do the checking, but importing it takes as long as a rule needs f
 """
 
 import json
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from typing import Any, Literal, get_args, get_origin
 from ..common.errors import ToolError
 from ..common.text import Words, printable, shortened
 
-MAX_TEXT, MAX_LIST, MAX_NUMBER = 4096, 200, 20
+MAX_TEXT, MAX_LIST = 4096, 200
 REQUIRED: Any = object()
 Values = SimpleNamespace  # the checked arguments of one call, defaults included
 Arguments = dict[str, "Argument"]
@@ -21,7 +22,7 @@ _JSON_TYPES = {str: "string", bool: "boolean", int: "integer"}
 
 
 class WrongArgument(ToolError):
-    argument = ""
+    argument = cause = ""
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Argument:
     says: Words | None = None  # its part of the "Understood:" line; {} stands for the value
     said_after: str = ""  # another argument, where the declared order would read badly
     preset: Any = None  # REQUIRED, or a default other than the empty value or the first choice
+    numbers: range = range(1_000_001)  # for an int
+    group: str = ""  # its heading in --help
     shows_contents: Callable[[str], bool] = lambda value: False  # in the call's result
 
     @property
@@ -64,7 +67,7 @@ def checked(known: Arguments, given: dict[str, Any]) -> dict[str, Any]:
             if name not in known:
                 raise ValueError("there is no such argument")
             if value is not None:  # models often send null for what they leave out
-                values[name] = _converted(value, known[name].type)
+                values[name] = _converted(value, known[name].type, known[name].numbers)
         for name in known:
             if values[name] is REQUIRED:
                 raise ValueError("it is missing")
@@ -73,12 +76,12 @@ def checked(known: Arguments, given: dict[str, Any]) -> dict[str, Any]:
             f"Wrong arguments ({shortened(printable(name), 80)}: {cause}).",
             f"It takes: {', '.join(known) or 'none'}.",
         )
-        error.argument = name
+        error.argument, error.cause = name, str(cause)
         raise error from None
     return values
 
 
-def _converted(value: Any, kind: Any) -> Any:
+def _converted(value: Any, kind: Any, numbers: range = range(0)) -> Any:
     """Take what plainly means the right thing, such as "pdf" for ["pdf"] or "true" for true."""
     if get_origin(kind) is list:
         if isinstance(value, str) and value.startswith('["') and len(value) <= MAX_TEXT:
@@ -96,8 +99,8 @@ def _converted(value: Any, kind: Any) -> Any:
             raise ValueError("it must be text")
         return text
     if kind is int:
-        if not text.isdecimal() or int(text) > MAX_NUMBER:
-            raise ValueError(f"it must be a whole number up to {MAX_NUMBER}")
+        if not re.fullmatch(r"[-+]?\d{1,18}", text) or int(text) not in numbers:
+            raise ValueError(f"it must be a whole number from {numbers[0]:,} to {numbers[-1]:,}")
         return int(text)
     choices = ("true", "false") if kind is bool else get_args(kind)
     if text.lower() not in choices:

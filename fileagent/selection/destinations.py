@@ -1,8 +1,8 @@
 """The folder that a set move sends a file to. Doing it twice changes nothing more."""
 
 import re
-from functools import lru_cache
 
+from ..workspace.names import folded
 from ..workspace.view import Entry
 from .fields import Context
 from .templates import Template
@@ -17,7 +17,7 @@ def destination(entry: Entry, to: Template | None, context: Context) -> list[str
         return here
     pieces = to.fill(entry, context)
     if not here:
-        return _split(context.so_far)
+        return _spelled_alike(context.so_far, to, context)
     path, base, below = "", None, ""
     for field, value in pieces:
         if field == "subfolder":
@@ -25,11 +25,34 @@ def destination(entry: Entry, to: Template | None, context: Context) -> list[str
         path += value
     if base is not None and f"/{below}".endswith(tail := path.removeprefix(base + below)):
         path = path.removesuffix(tail)  # "{subfolder}/Old" never gives "Old/Old"
-    filed = _split(path if base is None else base)
+    filed = _spelled_alike(path if base is None else base, to, context)
     is_filed = here[: len(filed)] == filed and context.start.parts[: len(filed)] != filed
     if "folder" in to.fields or (base is not None and (is_filed or _split(path) == here)):
         context.filed_from = _origin(here, pieces)
-    return here if is_filed or context.filed_from is not None else _split(path)
+    is_filed |= context.filed_from is not None
+    return here if is_filed else _spelled_alike(path, to, context)
+
+
+def _spelled_alike(path: str, to: Template, context: Context) -> list[str]:
+    """Values that differ only in case share a folder: one that exists, or one with capitals."""
+    if path not in context.spelled:
+        parts = _split(path)
+        for depth in range(to.fixed_start.count("/") if to.fields else len(parts), len(parts)):
+            above = tuple(parts[:depth])
+            if above not in context.spellings:
+                folder = context.workspace.find(list(above))
+                inside = context.workspace.subfolders(folder) if folder and folder.is_folder else ()
+                context.spellings[above] = {folded(each.name): each.name for each in inside}
+                context.spellings[above] |= {each.name: each.name for each in inside}
+            known = context.spellings[above]
+            name = parts[depth]
+            parts[depth] = known.get(name) or known.setdefault(folded(name), name)
+            is_better = parts[depth].islower() and not name.islower()
+            if is_better and not context.workspace.find(parts[: depth + 1]):
+                parts[depth] = known[folded(name)] = name
+                context.is_respelled = True
+        context.spelled[path] = parts
+    return context.spelled[path]
 
 
 def _origin(here: list[str], pieces: list[tuple[str, str]]) -> str | None:
@@ -41,6 +64,5 @@ def _origin(here: list[str], pieces: list[tuple[str, str]]) -> str | None:
     return (match[1] or "") if match else None
 
 
-@lru_cache(maxsize=1000)  # so that the files of one destination share one list
 def _split(path: str) -> list[str]:
     return list(filter(None, path.split("/")))

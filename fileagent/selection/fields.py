@@ -8,18 +8,31 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ..common.text import printable
+from ..common.errors import WholeCallError
+from ..common.text import printable, quoted
 from ..contents.dates import Dated
 from ..contents.facts import DateSource, Facts, Missing, heading, labelled
 from ..workspace.kinds import extension, folder_names, kind_of
-from ..workspace.names import split_name
+from ..workspace.names import loose
 from ..workspace.protected import Guard
 from ..workspace.view import Entry, Workspace
+from .cuts import SEPARATORS, mark_pattern
 from .date_shapes import DateShape
 from .episodes import episode_in
+from .patterns import Pattern
 
+if TYPE_CHECKING:
+    from .joins import Join
+
+_WIDTH = re.compile(r"0?\d?d?").fullmatch
+_VERSION_MARKS = re.compile(
+    r"(?<!\d)(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[-_ T]?\d\d(?:[-_.]?\d\d){1,2})?(?!\d)"
+    r"|(?<![a-z\d])(?:v|ver|version|rev)[ _.]?\d+(?:\.\d+)*|\d+(?:\.\d+)+|[(（]\d{1,3}[)）]"
+    r"|(?<![a-z])(?:copy(?: of| \d+)?|final\d?|draft\d?)(?![a-z])|副本|最终版|终稿|定稿|修改版",
+    re.IGNORECASE,
+)
 _READ_CHARACTERS = 20_000
 
 
@@ -35,7 +48,15 @@ class Context:
     counter: int = 1
     date_used: str = ""
     filed_from: str | None = None  # the folder that an earlier run took the file from
+    pattern: Pattern | None = None
+    join: "Join | None" = None
+    batch: int = 0
+    shares: dict[Entry, str] = field(default_factory=dict)
+    is_for_folder: bool = False  # whether the template is that of `to`
     so_far: str = ""  # what the template has given before this field
+    spelled: dict[str, list[str]] = field(default_factory=dict)  # each destination so far
+    spellings: dict[tuple[str, ...], dict[str, str]] = field(default_factory=dict)  # by parent
+    is_respelled: bool = False  # so the folders worked out so far are out of date
     _kind_folders: dict[tuple[str, str, str], str] = field(default_factory=dict)
 
     def origin(self, entry: Entry) -> str:
@@ -107,7 +128,7 @@ def _declare_tag(name: str) -> None:
         return value.zfill(2) if name == "track" and value else value
 
 
-declare("name", "the old name without its extension")(lambda entry, *_: split_name(entry.name)[0])
+declare("name", "the old name without its extension")(lambda entry, *_: entry.stem_and_ext[0])
 declare("ext", "the extension in lower case")(lambda entry, *_: extension(entry.name))
 _declare_date("date date:YYYYMMDD date:YYYY-MM-DD date:YYYYMM", "YYYY-MM-DD", copies_option=True)
 for _name, _shape in {"year": "YYYY", "month": "MM", "day": "DD", "time": "hhmmss"}.items():
@@ -127,16 +148,16 @@ def _kind(entry: Entry, context: Context, language: str) -> str:
     return context.kind_folder(kind, language, context.so_far.rpartition("/")[0])
 
 
-@declare("n n:3 n:2 n:4", accepts=re.compile(r"0?\d?d?").fullmatch)
+@declare("n n:3 n:2 n:4", accepts=_WIDTH)
 def _counter(entry: Entry, context: Context, width: str) -> str:
     """a counter for each destination folder, in natural order unless `order` says otherwise"""
-    return str(context.counter).zfill(int(width.rstrip("d") or 0))
+    return _padded(str(context.counter), width)
 
 
 @declare("part:1 part:last part:2 part:3", accepts=re.compile(r"[1-9]\d?|last|").fullmatch)
 def _part(entry: Entry, context: Context, which: str) -> str:
     """a piece of the name, split at the first of ` - `, `_`, `-`, space and `.` that it holds"""
-    stem = split_name(entry.name)[0]
+    stem = entry.stem_and_ext[0]
     separator = next((mark for mark in (" - ", "_", "-", " ", ".") if mark in stem), None)
     parts = [part.strip(" .") for part in stem.split(separator)] if separator else []
     index = len(parts) if which == "last" else int(which or 1)
@@ -148,9 +169,75 @@ def _initial(entry: Entry, context: Context, _: str) -> str:
     return entry.name[0].upper() if entry.name[0].isalnum() else "#"
 
 
-@declare("season", "the season of `S03E01`")
-def _season(entry: Entry, context: Context, _: str) -> str:
-    return episode_in(entry.name).season
+@declare("season season:2", "the season of `S03E01`", accepts=_WIDTH)
+def _season(entry: Entry, context: Context, width: str) -> str:
+    return _padded(episode_in(entry.name).season, width)
+
+
+@declare("episode episode:2", "its episode", accepts=_WIDTH)
+def _episode(entry: Entry, context: Context, width: str) -> str:
+    return _padded(episode_in(entry.name).number, width)
+
+
+@declare("show", "what comes before the season or episode, with spaces for dots")
+def _show(entry: Entry, context: Context, _: str) -> str:
+    return episode_in(entry.name).show
+
+
+@declare("before:X", "the name up to the first `X`", accepts=bool, copies_option=True)
+def _before(entry: Entry, context: Context, mark: str) -> str:
+    before, *after = mark_pattern(mark).split(loose(entry.stem_and_ext[0]), maxsplit=1)
+    return before.strip(SEPARATORS) if after else ""
+
+
+@declare("after:X", "the name after it", accepts=bool, copies_option=True)
+def _after(entry: Entry, context: Context, mark: str) -> str:
+    _, *after = mark_pattern(mark).split(loose(entry.stem_and_ext[0]), maxsplit=1)
+    return after[0].strip(SEPARATORS) if after else ""
+
+
+@declare("bracketed", "what the first brackets in the name hold")
+def _bracketed(entry: Entry, context: Context, _: str) -> str:
+    found = re.search(r"[(\[（【《]([^)\]）】》]+)", entry.name)
+    return found[1].strip(" .") if found else ""
+
+
+@declare("base", "the name without its date, version and copy marks")
+def _base(entry: Entry, context: Context, _: str) -> str:
+    stem = entry.stem_and_ext[0]
+    return re.sub(r"[ _.-]{2,}", " ", _VERSION_MARKS.sub("", stem)).strip(SEPARATORS) or stem
+
+
+@declare("match match:Column", copies_option=True)
+def _match(entry: Entry, context: Context, column: str) -> str:
+    """the partner's name; for a list, the other column, or one by its name, number or letter"""
+    value = _join(context).value(entry, column)
+    parts = re.split(r"[/\\]", value)
+    if ".." in map(str.strip, parts) or re.match(r"[/\\~]|[A-Za-z]:[/\\]", value):
+        raise Missing(f"{quoted(value)} leads outside the folder")
+    if not context.join or not context.join.gives_cells:
+        return value
+    levels = parts if context.is_for_folder else [value]  # a cell may name a folder's path
+    return "/".join(filter(None, map(_one_level, levels)))
+
+
+@declare("key", "the cell that the name was matched against")
+def _key(entry: Entry, context: Context, _: str) -> str:
+    return _one_level(_join(context).key(entry))
+
+
+@declare("batch batch:2", "the number of the file's batch", accepts=_WIDTH)
+def _batch(entry: Entry, context: Context, width: str) -> str:
+    if not context.batch:
+        raise WholeCallError("{batch} needs batch, the number of files in each.")
+    return _padded(str(context.batch), width)
+
+
+@declare("split", "the name of the file's share")
+def _split(entry: Entry, context: Context, _: str) -> str:
+    if not context.shares:
+        raise WholeCallError('{split} needs split, such as "80/10/10".')
+    return _one_level(context.shares[entry])
 
 
 @declare("heading", "the first line inside", reads_contents=True)
@@ -165,9 +252,11 @@ def _label(entry: Entry, context: Context, label: str) -> str:
     raise Missing(f"it has no line for {label}")
 
 
-@declare("folder", "the name of the file's folder")
-def _folder(entry: Entry, context: Context, _: str) -> str:
-    return context.origin(entry).rpartition("/")[2] or context.workspace.root.name
+@declare("folder folder:2", "the name of the file's folder, or of the one above", accepts=_WIDTH)
+def _folder(entry: Entry, context: Context, up: str) -> str:
+    names = [context.workspace.root.name, *filter(None, context.origin(entry).split("/"))]
+    level = int(up.rstrip("d") or 1)
+    return names[-level] if level == 1 or 0 < level < len(names) else ""
 
 
 @declare("subfolder", "the folder's path below `path`, which turns on `subfolders`")
@@ -180,6 +269,16 @@ def _topic(entry: Entry, context: Context, _: str) -> str:
     if entry not in context.topics:
         raise Missing("it fits no folder clearly")
     return context.topics[entry]
+
+
+def _padded(number: str, width: str) -> str:
+    return number and number.zfill(int(width.rstrip("d") or 0))
+
+
+def _join(context: Context) -> "Join":
+    if context.join is None:
+        raise WholeCallError("{match} and {key} need a partner.", "Give with or into.")
+    return context.join
 
 
 def _one_level(value: str) -> str:

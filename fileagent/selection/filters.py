@@ -12,16 +12,23 @@ from ..common.text import Words, quoted
 from ..contents.duplicates import extra_copies, identical, keeper_first
 from ..contents.facts import DateSource, labelled
 from ..workspace.kinds import KINDS, known_kind
-from ..workspace.names import folded, split_name
+from ..workspace.names import folded
 from ..workspace.view import Entry
 from . import matching
 from .amounts import parse_ranking, parse_size
 from .arguments import Argument
+from .join_rules import RuleName
+from .joins import Join, folder_join, partner_join
+from .list_join import ListJoin, is_list
 from .matching import Test, folded_all
+from .patterns import Pattern
 from .search import Filter, LooksAt, Search
+from .templates import shows_contents
 
 FILTERS: dict[str, Argument] = {}
 F = TypeVar("F", bound=Callable[..., Any])
+_GROUPS = dict.fromkeys((LooksAt.TAGS, LooksAt.TEXT), "By contents")
+_GROUPS[LooksAt.OTHER_FILES] = "Among others"
 
 
 def option(name: str, *declared: Any, **more: Any) -> None:
@@ -32,9 +39,12 @@ def option(name: str, *declared: Any, **more: Any) -> None:
 def declare(looks_at: LooksAt, says: Words | None, help: str = "", **more: Any) -> Callable[[F], F]:
     """Declare a filter: its function gives the name, the value's type and the help."""
 
+    more.setdefault("group", _GROUPS.get(looks_at, ""))
+
     def add(function: F) -> F:
-        name, kind = function.__name__, next(iter(function.__annotations__.values()))
-        text = help or function.__doc__ or ""
+        name = function.__name__.removesuffix("_")
+        kind = next(iter(function.__annotations__.values()))
+        text = help or " ".join((function.__doc__ or "").split())
         FILTERS[name] = Filter(name, kind, text, says, **more, looks_at=looks_at, function=function)
         return function
 
@@ -43,7 +53,7 @@ def declare(looks_at: LooksAt, says: Words | None, help: str = "", **more: Any) 
 
 option("path", str, 'The folder to look in; "." is the top.', preset=".")
 option("subfolders", bool, "Look in its subfolders too.", ("subfolders too", "包括子文件夹"),
-       said_after="lacks")  # fmt: skip
+       said_after="match")  # fmt: skip
 
 
 @declare(LooksAt.TYPE, None, help=f"Any of: {', '.join(KINDS)}.")
@@ -78,7 +88,7 @@ def starts(texts: list[str], search: Search) -> Test:
 def ends(texts: list[str], search: Search) -> Test:
     """The name ends with this, before or with its extension."""
     wanted = folded_all(texts)
-    return lambda e: any(folded(n).endswith(wanted) for n in (e.name, split_name(e.name)[0]))
+    return lambda e: any(folded(n).endswith(wanted) for n in (e.name, e.stem_and_ext[0]))
 
 
 @declare(LooksAt.TEXT, ("named or headed {}", "名字或标题是{}"))
@@ -96,12 +106,15 @@ def label(text: str, search: Search) -> Test:
 
 @declare(LooksAt.TEXT, ("that say {}", "内容含{}"))
 def contains(texts: list[str], search: Search) -> Test:
-    """These words are inside the file."""
+    """These words are inside the file. With folders: it holds a file of this name."""
+    if search.given.folders:
+        wanted = folded_all(texts)
+        return lambda e: any(matching.is_named(each, wanted) for each in search.below(e))
     phrases = matching.phrase_pattern(texts)
     return lambda entry: matching.has_phrase(entry, phrases, search.given.label, search.facts)
 
 
-@declare(LooksAt.OTHER_FILES, ("about {}", "与{}有关"))
+@declare(LooksAt.OTHER_FILES, ("about {}", "与{}有关"), group="By contents")
 def about(topic: str, search: Search) -> list[Entry]:
     """A topic, judged by meaning from names and contents."""
     from ..contents import meaning  # it imports numpy
@@ -146,7 +159,7 @@ def smaller(size: str, search: Search) -> Test:
 @declare(LooksAt.STATUS, ("that are empty", "是空文件"))
 def empty(wanted: bool, search: Search) -> Test:
     """Files of no bytes."""
-    return lambda entry: search.size(entry) == 0
+    return lambda entry: not (search.below(entry) if entry.is_folder else search.size(entry))
 
 
 def _declare_date(name: str, says: Words, help: str) -> None:
@@ -164,7 +177,7 @@ _declare_date("during", ("dated {}", "日期在{}"),
               'In this day, month, year or range: "May 2021", "3 to 9 May 2021".')  # fmt: skip
 option("date", DateSource,
        "Which date to use. auto: the capture time, else one in the name, else modified.",
-       ("going by the date {}", "日期依据{}"), said_after="new_ext")  # fmt: skip
+       ("going by the date {}", "日期依据{}"), said_after="least")  # fmt: skip
 
 
 @declare(LooksAt.OTHER_FILES, ("that are extra copies", "是多余的副本"))
@@ -173,7 +186,7 @@ def duplicates(wanted: bool, search: Search) -> list[Entry]:
     # The original of "a (1).pdf" need not fit the filters on names and dates that it fits.
     sizes, tests = {e.size for e in search.files}, search.tests(LooksAt.TYPE, LooksAt.EXCEPTION)
     alike = (entry for entry, reason in search.walk() if not reason and entry.size in sizes)
-    rivals = [entry for entry in alike if all(test(entry) for test in tests)]
+    rivals = [entry for entry in alike if all(test(entry) for test in tests.values())]
     order, count = parse_ranking(search.given.keep) if search.given.keep else ("name", 1)
     for copies in identical(search.workspace, rivals, search.left):
         copies.sort(key=lambda entry: keeper_first(entry, search.destination))
@@ -186,7 +199,7 @@ def duplicates(wanted: bool, search: Search) -> list[Entry]:
 def pick(ranking: str, search: Search) -> list[Entry]:
     """Only the "largest 3", "smallest 1", "newest 5" or "oldest 2"."""
     order, count = parse_ranking(ranking)
-    return [entry for members in search.ranked(order)[:count] for entry in members]
+    return search.ranked(order, slice(count))
 
 
 @declare(LooksAt.OTHER_FILES, ("all but the {}", "保留{}"))
@@ -195,7 +208,7 @@ def keep(ranking: str, search: Search) -> list[Entry]:
     order, count = parse_ranking(ranking)
     if search.given.duplicates:  # there it has chosen among each file's copies
         return search.files
-    return [entry for members in search.ranked(order)[count:] for entry in members]
+    return search.ranked(order, slice(count, None))
 
 
 @declare(LooksAt.EXCEPTION, ("except {}", "不含{}"))
@@ -215,5 +228,76 @@ def skip_kind(kinds: list[str], search: Search) -> Test:
 @declare(LooksAt.TEXT, ("that do not say {}", "内容不含{}"))
 def lacks(texts: list[str], search: Search) -> Test:
     """These words are not inside the file."""
+    if search.given.folders:
+        holds = contains(texts, search)
+        return lambda entry: not holds(entry)
     phrases = matching.phrase_pattern(texts)
     return lambda entry: not matching.has_phrase(entry, phrases, "", search.facts)
+
+
+@declare(LooksAt.NAME, ("matching {}", "匹配正则{}"))
+def regex(text: str, search: Search) -> Test:
+    """A regular expression that is found in the name. Its groups are fields: {1}, {2}, {year}."""
+    pattern = search.context.pattern = search.context.pattern or Pattern(text)
+    return lambda entry: bool(pattern.search(entry.name))
+
+
+@declare(LooksAt.NAME, ("in the range {}", "在{}范围内"))
+def between(text: str, search: Search) -> Test:
+    """A run of numbered names, with both ends: "IMG_207 to IMG_215"."""
+    return matching.range_test(text)
+
+
+option("folders", bool, "Pick folders, and move or rename each as a whole, instead of files.")
+option("per", str, 'Apply pick, keep, numbering and split within each "name", "folder", "ext", '
+       '"day", "month" or "year", or each value of a template.', ("for each {}", "每个{}分别"),
+       shows_contents=shows_contents, group="Among others")  # fmt: skip
+_JOIN: dict[str, Any] = {"group": "Partners, lists"}
+
+
+@declare(
+    LooksAt.PARTNERS, ("that have a partner in {}", "在{}中有对应"), shows_contents=is_list, **_JOIN
+)
+def with_(partner: str, search: Search) -> list[Entry]:
+    """Files that have a partner: a row of "list.csv" (or .txt, .xlsx), a file of a type such as
+    "jpg", "*-edited.*", one in "labels/", or a "folder". {match} is the partner."""
+    return _joined(search, _join_with(partner, search))
+
+
+@declare(
+    LooksAt.PARTNERS, ("with no partner in {}", "在{}中没有对应"), shows_contents=is_list, **_JOIN
+)
+def without(partner: str, search: Search) -> list[Entry]:
+    """Files that have no such partner."""
+    join = _join_with(partner, search)
+    search.remarks += join.remarks
+    return [entry for entry in search.files if entry not in join.pairing.partners]
+
+
+@declare(
+    LooksAt.PARTNERS, ("each for the folder in {} that it names", "对应{}里已有的文件夹"), **_JOIN
+)
+def into(path: str, search: Search) -> list[Entry]:
+    """Each file goes into the existing folder, under this one ("." is the top), that it names."""
+    if getattr(search.given, "with"):
+        raise ToolError("with and into each give {match}.", "Use one of them in a call.")
+    return _joined(search, folder_join(search, path))
+
+
+option("where", list[str], 'Only the rows of the list with "Column=value", or "Column!=value".',
+       ("on rows with {}", "行满足{}"), **_JOIN)  # fmt: skip
+option("column", str, "The list's column that names the files; it is found if left out.",
+       ("by the column {}", "按{}列"), **_JOIN)  # fmt: skip
+option("match", RuleName, "How partners are matched: by the whole name, the stem, the episode, a "
+       "part of the name, or a shared id.", ("matched by {}", "按{}匹配"), **_JOIN)  # fmt: skip
+
+
+def _join_with(partner: str, search: Search) -> Join:
+    return ListJoin(search, partner) if is_list(partner) else partner_join(search, partner)
+
+
+def _joined(search: Search, join: Join) -> list[Entry]:
+    search.context.join, partners = join, join.pairing.partners
+    search.remarks += join.remarks
+    search.left |= {entry: join.no_partner for entry in search.files if entry not in partners}
+    return [entry for entry in search.files if entry in partners]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import datetime
 
 from ..common.errors import ToolError
-from ..common.text import from_printable
+from ..common.text import from_printable, quoted
 from ..contents.facts import DateSource, Facts, Missing, labelled, modified_at
 from ..workspace.kinds import extension, known_kind
 from ..workspace.kinds import type_test as name_test
@@ -130,3 +130,29 @@ def is_named_or_headed(entry: Entry, whats: tuple[str, ...], facts: Facts) -> bo
     # A heading is short: a sentence that only mentions a quote is not one.
     titles = (re.split(r"[:：.。,，]", line)[0] for line in lines)
     return any(named_in(t) for t in titles if len(t.split()) <= 5 and len(t.encode()) <= 45)
+
+
+def is_named(entry: Entry, names: tuple[str, ...]) -> bool:
+    """The whole name, with or without its extension; * and ? stand for anything."""
+    own = folded(entry.name), folded(entry.stem_and_ext[0])
+    return any(
+        text in own or (set(text) & set("*?") and name_holds(own[0], text)) for text in names
+    )
+
+
+def range_test(text: str) -> Test:
+    ends = re.split(r"\s+(?:to|and|through|-)\s+|\.\.|[–~到至]", folded(text))
+    if len(ends) == 1 and text.count("-") == 1:
+        ends = ends[0].split("-")
+    found = [re.fullmatch(r"(.*?)(\d{1,18})\D*", split_name(end.strip())[0]) for end in ends]
+    if len(found) != 2 or not found[0] or not found[1]:
+        raise ToolError(f"{quoted(text)} is no range.", 'Write one like "IMG_207 to IMG_215".')
+    low, high = sorted((int(found[0][2]), int(found[1][2])))
+    start = "[ _.-]?".join(map(re.escape, re.split("[ _.-]", found[0][1])))
+    pattern = re.compile(rf"{start}(\d+)" if start else r".*?(\d+)\D*$")
+
+    def test(entry: Entry) -> bool:
+        match = pattern.match(folded(entry.stem_and_ext[0]))
+        return bool(match and low <= int(match[1]) <= high)
+
+    return test

@@ -1,85 +1,96 @@
-"""The new name that a set move gives a file. Doing it twice changes nothing more."""
+"""The new name that a set move gives a file."""
 
 import re
 
 from ..common.errors import ToolError
-from ..common.text import from_printable
 from ..contents.facts import Missing
 from ..workspace.kinds import kind_of
 from ..workspace.names import loose, split_name
 from ..workspace.view import Entry
+from . import cuts
 from .arguments import Values
 from .fields import Context
 from .templates import Template
 
 _DATES = "date", "year", "month", "day", "time"
-_SPECIAL = {"{digits}": r"^\d+[ ._)-]*", "{brackets}": r"\s*[(\[（【][^)\]）】]*[)\]）】]"}
-
-# Accents may be stored apart from their letters, and "2nd" and "it's" are one word each.
-_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f]|['’](?=\w))*")
 
 
 class Renamer:
-    def __init__(self, move: Values) -> None:
-        self._move, self.first_number = move, 1
+    def __init__(self, move: Values, context: Context) -> None:
+        self._move, self._context, self.first_number = move, context, 1
         text = move.rename
         if move.number:
             text, self.first_number = _from_example(move.number, text)
-        if "/" in text or "\\" in text:
+        if re.search(r"[/\\]", re.sub(r"\{[^{}]*\}", "", text)):
             raise ToolError("A new name cannot hold / or \\. Give the folder in to.")
         if move.by and not move.replace:
             raise ToolError("by needs replace, the text that it replaces.")
+        if move.at and not (move.replace or move.pad or move.shift):
+            raise ToolError("at needs replace, pad or shift.")
+        if move.replace == "{0}" and not context.pattern:
+            raise ToolError("{0} needs regex.")
         if move.new_ext and not move.new_ext.strip(" *."):
             raise ToolError('new_ext is blank. Give an extension, such as "jpg".')
-        self._template = Template(text.removesuffix(".{ext}")) if text else None
-        self.counts = bool(self._template and "n" in self._template.fields)
-        self.uses_folder = "{folder}" in text
-        self.changes = bool(text or move.replace or move.case or move.pad or move.new_ext)
+        self._template = Template(text.removesuffix(".{ext}"), context.pattern) if text else None
+        self._by = Template(move.by, context.pattern) if re.search(r"\{\w.*\}", move.by) else None
+        self._cuts = [cuts.cutter(each) for each in move.cut]
+        self.fields = self._template.fields if self._template else []
+        edits = move.replace, move.case, move.pad, move.new_ext, move.cut, move.shift
+        self.changes = bool(text or any(edits))
+        self.keeps_width = False  # for shift: whether the files' numbers are padded
 
-    def name_for(self, entry: Entry, context: Context) -> str:
-        stem, ext = split_name(entry.name)
+    def name_for(self, entry: Entry, name: tuple[str, str]) -> str:
+        """`name` is the stem and the extension to start from."""
+        move, (stem, ext) = self._move, name
         if self._template:
-            stem = _filled(self._template.fill(entry, context), stem, ext, self._move)
-        stem, ext = self._edited(stem, ext)
-        if self._move.new_ext:
-            ext = "." + self._move.new_ext.strip(" *.")
-        if stem.startswith(".") and not self._move.rename.startswith("."):
+            stem, ext = _filled(self._template.fill(entry, self._context), stem, ext, move)
+        for cut in self._cuts:
+            stem = cut(stem)
+        if move.replace:
+            stem, ext = self._replaced(entry, stem, ext)
+        if move.shift:
+            stem = cuts.shifted(stem, move.shift, move.at, self.keeps_width)
+        if move.pad:
+            stem = cuts.padded(stem, move.pad, move.at)
+        if move.new_ext:
+            ext = "." + move.new_ext.strip(" *.")
+        stem = cuts.CASES[move.case](stem)
+        if stem.startswith(".") and not move.rename.startswith("."):
             raise Missing("its new name would start with a dot, which hides it")
-        return stem + (ext.lower() if self._move.case == "lower" else ext) if stem.strip() else ""
+        return stem + (ext.lower() if move.case == "lower" else ext) if stem.strip() else ""
 
     def ending_for(self, ending: str) -> str:
         """Edit what a follower's name has after the shared stem, such as "_HEVC.MOV"."""
-        own, ext = split_name("x" + ending)
-        if self._move.replace and self._move.replace.strip(" ._-"):
-            own = "x" + _replaced(own[1:], self._move.replace, self._move.by)
-        return (own[1:] + ext).lower() if self._move.case == "lower" else own[1:] + ext
+        move, (own, ext) = self._move, split_name("x" + ending)
+        own = own[1:]
+        if move.replace.strip(" ._-") and not self._by and move.at in ("", "end"):
+            own = cuts.replaced(own, move.replace, move.by, move.at)
+        return (own + ext).lower() if move.case == "lower" else own + ext
 
-    def shape_for(self, entry: Entry, context: Context) -> str:
-        """A pattern for the stems of this file's sequence. Its first group is the number."""
+    def sequence_of(self, entry: Entry) -> list[tuple[str, str]]:
+        """The pieces of the template for this file, as they would stand in its name."""
         assert self._template
-        pieces, shape = self._template.fill(entry, context), ""
-        for field, value in pieces:
-            if field == "n":
-                width = len(value) if value[0] == "0" else 1
-                shape += rf"(\d{{{width}}})" if "name" in dict(pieces) else rf"(\d{{{width},9}})"
-            elif field in ("", "folder", "subfolder", *_DATES):
-                text = _replaced(f"x{value}x", self._move.replace, self._move.by)[1:-1]
-                shape += _shape(field, text if self._move.replace else value)
-            else:
-                shape += ".+"
-        return shape
+        old, new = self._move.replace, self._move.by
+        pieces = self._template.fill(entry, self._context)
+        return [(f, cuts.replaced(f"x{v}x", old, new)[1:-1] if old else v) for f, v in pieces]
 
-    def _edited(self, stem: str, ext: str) -> tuple[str, str]:
-        move = self._move
-        if move.replace:
-            stem, ext = _replaced_in_name(stem, ext, move.replace, move.by)
-        if move.pad:
-            stem = re.sub(r"\d+", lambda digits: digits[0].zfill(move.pad), stem)
-        if move.case == "title":
-            stem = _WORD.sub(lambda word: word[0].capitalize(), stem)
-        elif move.case:
-            stem = stem.lower() if move.case == "lower" else stem.upper()
-        return stem, ext
+    def _replaced(self, entry: Entry, stem: str, ext: str) -> tuple[str, str]:
+        move, context = self._move, self._context
+
+        def new(match: object = None) -> str:
+            return self._by.text_for(entry, context, match) if self._by else str(move.by)
+
+        if move.replace == "{0}" and context.pattern:
+            whole = context.pattern.search(stem + ext)
+            if ext and whole and whole[0].endswith(ext) and not context.pattern.search(stem):
+                return split_name(context.pattern.replace(stem + ext, new))
+            return context.pattern.replace(stem, new).strip(), ext
+        old = (
+            Template("{key}").text_for(entry, context) if move.replace == "{key}" else move.replace
+        )
+        if move.at or old != move.replace:
+            return cuts.replaced(stem, old, new(), move.at or "first"), ext
+        return _replaced_in_name(stem, ext, old, new())
 
 
 def _from_example(example: str, template: str) -> tuple[str, int]:
@@ -97,7 +108,7 @@ def _from_example(example: str, template: str) -> tuple[str, int]:
     return stem[: match.start()] + counter + stem[match.end() :], int(match[0])
 
 
-def _filled(pieces: list[tuple[str, str]], stem: str, ext: str, move: Values) -> str:
+def _filled(pieces: list[tuple[str, str]], stem: str, ext: str, move: Values) -> tuple[str, str]:
     if any(field == "name" for field, _ in pieces):
         # A name that already has this prefix or suffix, with whatever date or number, keeps it.
         # An earlier run may also have edited it, recased it, or numbered it after a clash.
@@ -106,14 +117,16 @@ def _filled(pieces: list[tuple[str, str]], stem: str, ext: str, move: Values) ->
             forms.append([(field, text.replace(move.replace, move.by)) for field, text in pieces])
         flags = re.DOTALL | (re.IGNORECASE if move.case else 0)
         for form in forms:
-            shape = "".join(_shape(field, value) for field, value in form)
+            shape = "".join(shape_of(field, value) for field, value in form)
             if re.fullmatch(shape + r"( \(\d+\))?", loose(stem), flags):
-                return stem
+                return stem, ext
     result = "".join(value for _, value in pieces)
-    return result[: -len(ext)] if ext and result.lower().endswith(ext.lower()) else result
+    if [field for field, value in pieces if value] == ["match"] and kind_of(result) != "other":
+        return split_name(result)  # a table of old and new names gives the extension too
+    return result[: -len(ext)] if ext and result.lower().endswith(ext.lower()) else result, ext
 
 
-def _shape(field: str, value: str) -> str:
+def shape_of(field: str, value: str) -> str:
     if field == "name":
         return ".+"
     literal = re.escape(loose(value))
@@ -132,20 +145,7 @@ def _replaced_in_name(stem: str, ext: str, old: str, new: str) -> tuple[str, str
             return split_name(stem)
     if ext and old.lower().endswith(ext.lower()):
         if "." in new:
-            return split_name(_replaced(stem + ext, old, new))
+            return split_name(cuts.replaced(stem + ext, old, new))
         if len(old) > len(ext):  # "_final.pdf" by nothing: the file stays a PDF
-            return _replaced(stem + ext, old, new + ext).removesuffix(ext), ext
-    return _replaced(stem, old, new), ext
-
-
-def _replaced(stem: str, old: str, new: str) -> str:
-    if old in _SPECIAL:
-        return re.sub(_SPECIAL[old], lambda _: new, stem).strip()
-    old = loose(from_printable(old))
-    pattern = re.escape(old)
-    if old.lower() in new.lower() and old.lower() != new.lower():
-        pattern = f"{re.escape(new)}|{pattern}"  # so that "v" to "ver" never gives "verer"
-    result, count = re.subn(pattern, lambda _: new, loose(stem), flags=re.IGNORECASE)
-    if not count:
-        return stem
-    return result if new else re.sub(" {2,}", " ", result).strip()
+            return cuts.replaced(stem + ext, old, new + ext).removesuffix(ext), ext
+    return cuts.replaced(stem, old, new), ext

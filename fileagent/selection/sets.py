@@ -6,7 +6,6 @@ from functools import cache
 from ..workspace.companion_rules import Role
 from ..workspace.companions import Link
 from ..workspace.kinds import EXTENSIONS, known_kind, type_test
-from ..workspace.protected import Guard
 from ..workspace.view import Entry
 from .search import LooksAt, Search
 
@@ -18,9 +17,10 @@ def moving_sets(found: Search, parts_twins: bool) -> dict[Entry, Sequence[Entry]
     if folders == {found.folder} and not workspace.companions(found.folder).has_followers:
         return dict.fromkeys(found.files, ())
     chosen = set(found.files)
-    guard, exceptions = workspace.shared(Guard), found.tests(LooksAt.EXCEPTION, LooksAt.EXCEPTION)
+    guard, exceptions = found.guard, found.tests(LooksAt.EXCEPTION, LooksAt.EXCEPTION).values()
     broad = EXTENSIONS.keys() - {"subtitle"}
     has_exact_type = type_test([k for k in given.kind if known_kind(k) not in broad], given.ext)
+    is_listed = bool(given.regex or getattr(given, "with"))
     in_use = cache(guard.in_use)
 
     def takes(follower: Entry, role: Role) -> bool:
@@ -38,7 +38,7 @@ def moving_sets(found: Search, parts_twins: bool) -> dict[Entry, Sequence[Entry]
             return entry if parts_twins or link.leader not in chosen else None
         if link.leader in chosen:
             return None
-        if not page and (has_exact_type(entry.name) or given.name):
+        if not page and (has_exact_type(entry.name) or given.name or is_listed):
             return link.leader if link.role == "part" and takes(link.leader, "part") else entry
         found.left[entry] = f"it stays with {link.leader.name}"
         return None

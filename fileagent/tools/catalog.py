@@ -15,8 +15,9 @@ from ..workspace.plan import Skip
 from ..workspace.protected import Guard
 from ..workspace.view import Workspace
 from . import named_moves
+from .advice import second_run, why_nothing_fits
 from .results import LISTED, Excerpt, Listing, Row, Staged
-from .set_moves import move_set
+from .set_moves import SetMove
 from .tool import Function, Tool
 
 TOOLS: dict[str, Tool] = {}
@@ -36,16 +37,18 @@ def tool(says: Words | None = None, **declared: Any) -> Callable[[Function], Fun
 @tool(changes_files=False, takes=FILTERS)
 def list_files(workspace: Workspace, **given: Any) -> Listing:
     """List a folder, or the files that fit some filters, with their exact count and size."""
-    found = Search(workspace, FILTERS, Values(**given), None)
+    found = Search(workspace, FILTERS, Values(**given))
     is_plain = all(given[name] == each.default for name, each in FILTERS.items() if name != "path")
     folders = workspace.subfolders(found.folder) if is_plain else []
     rows = [Row(folder.shown) for folder in folders[:LISTED]]
     for entry in found.files[: LISTED - len(rows)]:
         original = found.originals[entry].path if entry in found.originals else ""
-        rows.append(Row(entry.path, entry.size, modified_at(entry), original))
+        own_size = None if entry.is_folder else entry.size
+        rows.append(Row(entry.shown, own_size, modified_at(entry), original))
     left = [Skip(entry.shown, reason) for entry, reason in found.left.items()]
+    remarks = found.remarks + ([] if found.files or is_plain else why_nothing_fits(found))
     count, size = len(found.files), sum(entry.size for entry in found.files)
-    return Listing(count, size, rows, len(folders) + count, left)
+    return Listing(count, size, rows, len(folders) + count, left, remarks)
 
 
 @tool(("Move {source} to {target}", "把{source}移到{target}"))
@@ -72,12 +75,14 @@ def rename_file(
 @tool(takes=FILTERS | ACTIONS)
 def move_files(workspace: Workspace, **given: Any) -> Staged:
     """Move or rename every file that fits the filters, however many. Copy values as written."""
-    found = move_set(workspace, Values(**given))
-    result = Staged.of(workspace.call_plan)
-    if not found.files:
-        inside = () if found.given.subfolders else workspace.children(found.folder).values()
-        result.nothing_fits, result.unsearched_subfolders = True, any(e.is_folder for e in inside)
-    return result
+    move = SetMove(workspace, Values(**given))
+    move.stage()
+    if not move.found.files:
+        workspace.remarks += why_nothing_fits(move.found)
+    elif workspace.call_plan.steps:
+        move.places.clear()  # frees the memory for the second try
+        workspace.remarks += second_run(move, Values(**given))
+    return Staged.of(workspace.call_plan, nothing_fits=not move.found.files)
 
 
 @tool(("Merge {source} into {target}", "把{source}并入{target}"))

@@ -27,8 +27,10 @@ def restate(call: Call, chinese: bool = False) -> str:
     types = ("、" if chinese else " and ").join(given.get("kind", []) + given.get("ext", []))
     if chinese:
         place = f"{shown(given['path'])}里" if "path" in given else ""
-        files = f"{place}所有{f' {printable(types)} ' if types else ''}文件"
-        return f"{'，'.join([files, *which])}：{'，'.join(what)}"
+        noun = "文件夹" if "folders" in given else "文件"
+        files = f"{place}所有{f' {printable(types)} ' if types else ''}{noun}"
+        return f"{'，'.join([files, *which])}：{'，'.join(what)}".removesuffix("：")
     place = f" in {shown(given['path'])}" if "path" in given else ""
-    files = f"All {f'{printable(types)} ' if types else ''}files{place}"
-    return f"{', '.join([files, *which])}: {', '.join(what)}"
+    noun = "folders" if "folders" in given else "files"
+    files = f"All {f'{printable(types)} ' if types else ''}{noun}{place}"
+    return f"{', '.join([files, *which])}: {', '.join(what)}".removesuffix(": ")

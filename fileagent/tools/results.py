@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..common.errors import ToolError
 from ..common.text import counted, printable, printable_lines, quoted, sampled, size_text
-from ..workspace.plan import Plan, Skip
+from ..workspace.plan import Plan, Remark, Skip
 
 ERROR = "Error: "
 # Small enough for the 4,096-token context that some servers cut to without a word.
@@ -17,6 +17,7 @@ LISTED, SAMPLED, _LISTING_CHARACTERS = 40, 5, 3000
 
 class Result:
     left: Sequence[Skip] = ()
+    remarks: Sequence[Remark] = ()
     left_title = "Left"
 
     def lines(self, chinese: bool = False) -> list[str]:
@@ -24,7 +25,8 @@ class Result:
         raise NotImplementedError
 
     def __str__(self) -> str:
-        return "\n".join(self.lines() + skip_lines(self.left_title, self.left))
+        remarks = [remark.line() for remark in self.remarks]
+        return "\n".join(self.lines() + skip_lines(self.left_title, self.left) + remarks)
 
 
 @dataclass
@@ -73,6 +75,7 @@ class Listing(Result):
     rows: list[Row]  # the first few
     all_rows: int
     left: Sequence[Skip] = ()
+    remarks: Sequence[Remark] = ()
     left_title = "Not counted"
 
     def lines(self, chinese: bool = False) -> list[str]:
@@ -93,20 +96,19 @@ class Staged(Result):
     samples: list[str]
     per_folder: dict[str, int]
     left: Sequence[Skip] = ()
+    remarks: Sequence[Remark] = ()
     nothing_fits: bool = False
-    unsearched_subfolders: bool = False
 
     @classmethod
-    def of(cls, plan: Plan) -> "Staged":
-        steps, left = plan.steps, plan.skipped
+    def of(cls, plan: Plan, nothing_fits: bool = False) -> "Staged":
+        steps = [*plan.moves, *(step for step in plan.steps if step.action != "move")]
         per_folder = Counter(step.target.rpartition("/")[0] for step in steps if step.target)
-        return cls(len(steps), [step.text for step in steps[:SAMPLED]], dict(per_folder), left)
+        samples = [step.text for step in steps[:SAMPLED]]
+        return cls(len(steps), samples, dict(per_folder), plan.skipped, plan.remarks, nothing_fits)
 
     def lines(self, chinese: bool = False) -> list[str]:
         if self.nothing_fits:
-            words = "No file fits, so nothing is staged.", "没有符合条件的文件。"
-            hint = " Subfolders were not searched.", "（没有查找子文件夹。）"
-            return [words[chinese] + hint[chinese] * self.unsearched_subfolders]
+            return [("No file fits, so nothing is staged.", "没有符合条件的文件。")[chinese]]
         if not self.count:
             return [("Nothing needs to change, so nothing is staged.", "不需要改动。")[chinese]]
         words = f"Staged {counted(self.count, 'change')}.", f"已安排 {self.count:,} 项改动。"

@@ -87,3 +87,9 @@ RULES = (
 )
 PAGE_FOLDERS, PAGES = ("_files", ".files"), frozenset({"html", "htm"})  # a saved web page
 TAKEOUT_LENGTH = 46
+
+
+def subtitle_tags(stem: str) -> str:
+    """The language and flags at the end of a subtitle's stem: ".en.forced"."""
+    found = re.search(rf"(?:(?=\.){_TAG}){{1,4}}$", stem, re.IGNORECASE)
+    return found[0] if found else ""

@@ -99,6 +99,13 @@ def ending_of(follower: "Entry", leader: "Entry") -> str:
     return ext + own if own.lower() == ".json" else own
 
 
+def leader_stems(name: str) -> list[str]:
+    """The stems of the files that a file of this name could follow."""
+    stem, _, ext = name.rpartition(".")
+    keys = (wanted.key for wanted in _matches(folded(stem), _rules_for(ext)))
+    return [key.removesuffix(".*") for key in keys if key.endswith(".*")]
+
+
 def _keys(entry: "Entry") -> set[str]:
     """The names under which a follower may look for this file."""
     name = folded(entry.name)

@@ -34,7 +34,7 @@ def endings(entry: Entry, followers: Iterable[Entry]) -> Endings:
 def with_followers(entry: Entry, name: str, followers: Endings) -> list[tuple[Entry, str]]:
     """The file and its followers, each with the name that it takes."""
     group = [(entry, name)]
-    (stem, ext), old_ext = split_name(name), split_name(entry.name)[1]
+    (stem, ext), old_ext = split_name(name), entry.stem_and_ext[1]
     for follower, ending in followers.items():
         if name == entry.name and ending == ending_of(follower, entry):
             group.append((follower, follower.name))
@@ -93,6 +93,11 @@ def leave(workspace: Workspace, entry: Entry, followers: Iterable[Entry], reason
     workspace.skip(entry, reason)
     for follower in followers:
         workspace.skip(follower, f"it stays with {entry.name}")
+
+
+def is_settled(entry: Entry, name: str) -> bool:
+    """Whether an entry has this name, or the one that a clash over it gave."""
+    return name == entry.name or bool(_own_number(entry, name))
 
 
 def _own_number(entry: Entry, name: str) -> list[str]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from ..common.text import printable, sampled
+
 MAX_FILES = 2_000_000
 
 
@@ -76,16 +78,44 @@ class Skip(NamedTuple):
     reason: str
 
 
+class Remark(NamedTuple):
+    """Something that the reviewer should know about a call, such as how files were matched."""
+
+    text: str
+    items: tuple[str, ...] = ()
+    change: dict[str, Any] | None = None  # to its arguments, under which some files would fit
+
+    def line(self, most: int = 20) -> str:
+        if not self.items:
+            return printable(self.text)
+        return f"{self.text} ({len(self.items):,}): {sampled(self.items, most)}"
+
+
 @dataclass
 class Plan:
     root: Path
     steps: list[Step] = field(default_factory=list)
     skipped: list[Skip] = field(default_factory=list)
     new_folders: list[str] = field(default_factory=list)  # for the preview: moves make them
+    remarks: list[Remark] = field(default_factory=list)
 
     @property
     def moves(self) -> list[Step]:
-        return [step for step in self.steps if step.action == "move"]
+        return net_moves(self.steps)
+
+
+def net_moves(steps: Iterable[Step]) -> list[Step]:
+    """One move for each file or folder, from where it began to where it ends."""
+    moves: list[Step | None] = []
+    arrived: dict[str, int] = {}
+    for step in steps:
+        if step.action == "move":
+            position = arrived.pop(step.source, None)
+            if position is not None and (first := moves[position]) and first.stamp == step.stamp:
+                step, moves[position] = step._replace(source=first.source), None
+            arrived[step.target] = len(moves)
+            moves.append(step)
+    return [step for step in moves if step and step.source != step.target]
 
 
 @dataclass

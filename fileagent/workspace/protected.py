@@ -44,6 +44,13 @@ class Guard:
         is_fixed = name in owned.IN_A_HOME or owned.FOLDER_NAMES.get(name) == owned.NETWORK_DISK
         return not is_fixed and self.reason(folder) == self._folder_reason(folder)
 
+    def reason_to_stay(self, folder: Entry) -> str | None:
+        """Why a folder must not move even as a whole."""
+        reason = self.reason(folder)
+        if reason == UNREADABLE or (reason and not self.moves_whole(folder)):
+            return reason
+        return f"it holds something that {IGNORE_FILE} lists" if self.holds_listed(folder) else None
+
     def holds_listed(self, folder: Entry) -> bool:
         """Whether moving this folder whole would carry off something that the user listed."""
         if not self._ignored or self.reason(folder):

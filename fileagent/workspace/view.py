@@ -14,7 +14,7 @@ from ..common.text import quoted
 from . import names
 from .companions import Companions
 from .jail import Jail, is_link
-from .plan import MAX_FILES, NO_NOTE, Note, Plan, Skip, Stamp, Step
+from .plan import MAX_FILES, NO_NOTE, Note, Plan, Remark, Skip, Stamp, Step
 
 T = TypeVar("T")
 _HIDDEN, _NOT_DOWNLOADED = 0b110, 0x441000  # Windows: hidden or system; recalled or offline
@@ -56,6 +56,10 @@ class Entry:
         return self.parent or self
 
     @property
+    def stem_and_ext(self) -> tuple[str, str]:
+        return (self.name, "") if self.type == "folder" else names.split_name(self.name)
+
+    @property
     def size(self) -> int:
         return self.stamp.size if self.stamp and not self.is_folder else 0
 
@@ -66,6 +70,10 @@ class Entry:
     @property
     def path(self) -> str:
         return self.parent.path_to(self.name) if self.parent else ""
+
+    @property
+    def ancestors(self) -> list["Entry"]:
+        return [self.parent, *self.parent.ancestors] if self.parent else []
 
     @property
     def parts(self) -> list[str]:
@@ -99,6 +107,7 @@ class Workspace:
         self.top = Entry("", None, "", None)
         self.steps: list[Step] = []
         self.followed: dict[str, Entry] = {}  # what has left with its leader, by its old path
+        self.remarks: list[Remark] = []
         self.skipped: dict[Entry, str] = {}
         self._new_folders: list[Entry] = []
         self._spellings: dict[Entry, dict[str, set[str]]] = {}  # by folder, then by loose name
@@ -109,16 +118,16 @@ class Workspace:
         self.begin_call()
 
     def begin_call(self) -> None:
-        self._call_start = len(self.steps), len(self._new_folders)
+        self._call_start = len(self.steps), len(self._new_folders), len(self.remarks)
         self._call_skipped: dict[Entry, None] = {}  # perhaps not for the first time
 
     @property
     def call_plan(self) -> Plan:
         """What has been staged since `begin_call`."""
-        steps, folders = self._call_start
+        steps, folders, remarks = self._call_start
         left = [Skip(e.shown, self.skipped[e]) for e in self._call_skipped if e in self.skipped]
         made = [folder.shown for folder in self._new_folders[folders:]]
-        return Plan(self.root, self.steps[steps:], left, made)
+        return Plan(self.root, self.steps[steps:], left, made, self.remarks[remarks:])
 
     @property
     def root(self) -> Path:
@@ -128,7 +137,8 @@ class Workspace:
     def plan(self) -> Plan:
         skipped = [Skip(entry.shown, reason) for entry, reason in self.skipped.items()]
         kept = (new for new in self._new_folders if self.find(new.parts) is new)
-        return Plan(self.root, list(self.steps), skipped, [folder.shown for folder in kept])
+        made = [folder.shown for folder in kept]
+        return Plan(self.root, list(self.steps), skipped, made, list(self.remarks))
 
     def key(self, name: str) -> str:
         """The form in which two names that this disk treats as one are equal."""

@@ -113,8 +113,8 @@ def test_exactly_what_was_approved_is_applied(cli, model_says, real_folder, type
             {"txt/a.txt": "a.txt", "b.txt": "b.txt", "Papers/c.pdf": "c.pdf"},
             "",
         ),
-        ("-e s,pdf/c.pdf,../c.pdf,", SORTED, 'Line 5: "../c.pdf" is outside'),
-        ("-e s,txt/b.txt,txt/a.txt,", SORTED, 'Line 4: "txt/a.txt" already exists'),
+        ("-e s,pdf/c.pdf,../c.pdf,", SORTED, 'Line 6: "../c.pdf" is outside'),
+        ("-e s,txt/b.txt,txt/a.txt,", SORTED, 'Line 5: "txt/a.txt" already exists'),
     ],
 )
 def test_an_edited_plan_goes_through_the_same_checks(

@@ -47,7 +47,7 @@ def test_a_client_only_stages_and_the_user_applies(cli, real_folder):
     assert {"list_files", "move_file", "move_files", "show_plan"} <= tools
     assert not tools & {"apply_plan", "undo_last_run"}
     assert escape.is_error and applied.code == -32602
-    assert "Plan: 2 moves" in plan.content[0].text
+    assert "Plan: 1 move" in plan.content[0].text
     assert real_folder.read() == named("a.pdf", "b.txt")
 
     assert cli("apply", "--dir", root, "--yes").status == 0

@@ -12,6 +12,7 @@ from fileagent.agent.models.builtin import notation
 from fileagent.agent.models.builtin.decision import confidence_in
 from fileagent.agent.models.builtin.grammar import grammar
 from fileagent.agent.models.builtin.prompt import Conversation, Turn
+from fileagent.common.errors import WholeCallError
 from fileagent.contents.facts import Facts, Missing
 from fileagent.jobs.rules import Rule, load_rule, save_rule
 from fileagent.selection.arguments import REQUIRED
@@ -78,7 +79,7 @@ def test_a_field_that_opens_a_file_needs_consent(folder, monkeypatch, name):
     try:
         context = Context(workspace, Facts(workspace), workspace.top, "auto")
         Template(form).fill(workspace.find(["a.txt"]), context)
-    except Missing:
+    except (Missing, WholeCallError):
         assert opened or not FIELDS[name].reads_contents
     for argument in ("to", "rename", "number"):
         assert reveals_contents("move_files", {argument: form}) == bool(opened)

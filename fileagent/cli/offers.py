@@ -1,0 +1,39 @@
+"""When nothing fits: the ways to widen the call, each taken with one key."""
+
+from typing import Any
+
+from ..jobs.rules import Rule
+from ..record.run import Run
+from ..tools.tool import Call
+from ..workspace.plan import Plan
+from ..workspace.view import Workspace
+from .screen import Screen
+
+
+def take_offer(screen: Screen, run: Run, plan: Plan, may_ask: bool) -> Plan | None:
+    """The plan of the widened call, if the user takes an offer."""
+    changes = [remark.change for remark in reversed(plan.remarks) if remark.change]
+    offers = {("s" if "subfolders" in change else "d"): change for change in changes}
+    if plan.steps or not offers or len(run.staging_calls) != 1:
+        return None
+    if not may_ask:
+        if "s" in offers and run.loop != "rule":
+            screen.say("Add --subfolders to look there too.", "dim")
+        return None
+    keys = {"s": "look in [s]ubfolders too", "d": "[d]rop that filter"}
+    key = screen.ask(f"You can {', or '.join(keys[key] for key in offers)}; Enter stops:")
+    if not (change := offers.get(key.lower()[:1])):
+        return None
+    workspace = Workspace(plan.root, screen.progress)
+    wider = Rule("offer", run.task, [_changed(run.staging_calls[0], change)]).stage(workspace)
+    if wider.stopped:
+        screen.warn(wider.answer)
+        return None
+    run.take_calls(wider.staging_calls)
+    run.take_plan(workspace.plan)
+    return workspace.plan
+
+
+def _changed(call: Call, change: dict[str, Any]) -> Call:
+    merged = call.arguments | change
+    return Call(call.name, {name: value for name, value in merged.items() if value is not None})

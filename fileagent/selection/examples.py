@@ -1,0 +1,67 @@
+"""The example pairs of one call, applied to its files: the name, the extension and the folder."""
+
+import re
+
+from ..common.errors import ToolError
+from ..common.text import from_printable
+from ..contents.facts import Missing
+from ..workspace.kinds import kind_of
+from ..workspace.names import split_name
+from ..workspace.plan import Remark
+from ..workspace.view import Entry
+from .by_example import learn
+from .example_alignment import copies
+from .search import Search
+
+
+def is_numbering(olds: list[str], news: list[str]) -> bool:
+    """Whether an example such as "IMG_77" to "Trip 01" keeps nothing, and starts a count."""
+    if len(olds) != len(news):
+        raise ToolError("Each example needs its becomes.", "Give as many of one as of the other.")
+    old, new = (split_name(names[0][:255])[0] if names else "" for names in (olds, news))
+    return bool(re.search(r"(?<!\d)0*[01]$", new)) and "/" not in new and not copies(old, new)
+
+
+class Examples:
+    def __init__(self, search: Search, files: list[Entry]) -> None:
+        given = search.given
+        paths = [
+            tuple("/".join(search.workspace.jail.split(from_printable(path))) for path in pair)
+            for pair in zip(given.example, given.becomes, strict=True)
+        ]
+        # With a folder in the example, the folders above each file are part of its name.
+        self._depth = paths[0][0].count("/")
+        self._moves = self._depth > 0 or "/" in paths[0][1]
+        pairs, self._extensions = [], {}
+        own_stems = {entry.stem_and_ext[0] for entry in files}  # an example may lack its extension
+        for old, new in paths:
+            is_whole = given.folders or old.rpartition("/")[2] in own_stems
+            old_stem, old_ext = (old, "") if is_whole else split_name(old)
+            has_type = new.lower().endswith(old_ext.lower() or "/") or kind_of(new) != "other"
+            new_stem, new_ext = split_name(new) if has_type and not given.folders else (new, "")
+            pairs.append((old_stem, new_stem))
+            self._extensions[old_ext.lower()] = new_ext if old_ext and new_ext != old_ext else ""
+        self._lowers = any(ext and ext == old for old, ext in self._extensions.items())
+        stems = {self._stem(entry): entry for entry in files}
+        self._program, doubtful = learn(pairs, list(stems))
+        self.remarks = [Remark(f"From the example: {self._program.words}.")]
+        if doubtful:
+            names = tuple(stems[stem].name for stem in doubtful)
+            self.remarks.append(Remark("Check these, as the example could mean two things", names))
+
+    def place_for(self, entry: Entry) -> tuple[list[str] | None, tuple[str, str]]:
+        """The folder, if the example changes that, and the new stem and extension."""
+        new = self._program.apply(self._stem(entry))
+        if new is None:
+            raise Missing("its name is not like the example's")
+        *folders, stem = new.split("/")
+        ext = entry.stem_and_ext[1]
+        ext = self._extensions.get(ext.lower()) or (ext.lower() if self._lowers else ext)
+        above = entry.folder.parts[: len(entry.folder.parts) - self._depth]
+        if not self._depth and above[len(above) - len(folders) :] == folders:
+            folders = []  # it has been filed there already
+        return ([*above, *folders] if self._moves else None), (stem, ext)
+
+    def _stem(self, entry: Entry) -> str:
+        parts = entry.folder.parts
+        return "/".join([*parts[max(len(parts) - self._depth, 0) :], entry.stem_and_ext[0]])
