@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 import warnings
 import zipfile
@@ -74,8 +75,15 @@ def read_table(file: BinaryIO, name: str, titles: Collection[str] = ()) -> Table
             rows = _bounded(_sheet_rows(data))
         else:  # a few short names are too little to tell any language from any other
             text = decoded(data, any_language=len(re.findall(rb"[\x80-\xff]", data[:50_000])) > 80)
+            text = re.sub(r"(?m)^```\w*\s*$", "", text).lstrip("\r\n")  # copied from a chat
             lines = [line.strip() for line in re.split(r"\r\n?|\n", text, maxsplit=MAX_ROWS * 2)]
             rows = _bounded(_text_rows(lines, text, is_plain=name.lower().endswith(".txt")))
+        os.fsencode("".join(map("".join, rows)))  # or such names would quietly match no file
+    except UnicodeEncodeError:
+        raise ToolError(
+            f"The list {quoted(name)} holds characters that no file name has in this locale.",
+            "Run again with LC_ALL=C.UTF-8.",
+        ) from None
     except (ValueError, csv.Error) as error:
         raise ToolError(f"Could not read the list {quoted(name)}: {error}.") from None
     return Table(name, rows, [line for line in lines if line], _header(rows, titles))

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .search import Search
 
 _OLD = re.compile(r"\b(old|current|from|source|original|before)|^[原旧现]")
+_NEW = re.compile(r"\b(new|to|target)\b|^新|^目标")
 
 
 def is_list(text: str) -> bool:
@@ -67,8 +68,8 @@ class ListJoin(Join):
     def _best(self, search: "Search", outputs: list[str]) -> tuple[int, Pairing]:
         table, given = self.table, search.given
         columns = [table.column(given.column)] if given.column else list(range(table.width))
-        if not given.column and table.width == 2 and "" in outputs and _is_old_and_new(table):
-            columns = [int(_is_titled_old(table, 1) and not _is_titled_old(table, 0))]
+        if not given.column and "" in outputs:
+            columns = _old_names(table) or columns
         cells = [[_as_name(search, row[column]) for row in table.rows] for column in columns]
         best: list[Pairing | None] = [None] * len(columns)
         for rule in ("name", "stem", "part", "id") if given.match == "auto" else [given.match]:
@@ -103,6 +104,7 @@ class ListJoin(Join):
             return table.column(title)
         filled = (n for n in range(table.width) if any(row[n] for row in table.rows))
         others = [n for n in filled if n != self._column]
+        others = [n for n in others if _NEW.search(folded(table.title(n)))] or others
         if len(others) > 1:
             raise ToolError(
                 f"{{match}} could mean several columns of {quoted(table.name)}: "
@@ -149,14 +151,12 @@ def _unsplit(table: Table, files: list[Entry]) -> Table | None:
     return whole if pair("stem", files, [table.lines])[0].partners else None
 
 
-def _is_old_and_new(table: Table) -> bool:
-    """Such a table goes one way only, even when it is run again, or swaps names."""
+def _old_names(table: Table) -> list[int]:
+    """A table of old and new names goes one way only, even when it is run again, or swaps."""
+    if titled := [n for n in range(table.width) if _OLD.search(folded(table.title(n)))]:
+        return titled[:1]
     are_names = all(kind_of(cell) != "other" for cell in table.rows[-1])
-    return are_names or _is_titled_old(table, 0) or _is_titled_old(table, 1)
-
-
-def _is_titled_old(table: Table, column: int) -> bool:
-    return bool(_OLD.search(folded(table.title(column))))
+    return [0] if table.width == 2 and are_names else []
 
 
 def _as_name(search: "Search", cell: str) -> str:
@@ -172,7 +172,9 @@ def _as_name(search: "Search", cell: str) -> str:
 
 
 def _holds_ids(cells: list[str]) -> bool:
-    return all(re.search(r"\d{3}", cell) and kind_of(cell) == "other" for cell in cells if cell)
+    """Most of them: a row of totals may end the list."""
+    ids = [bool(re.search(r"\d{3}", cell)) and kind_of(cell) == "other" for cell in cells if cell]
+    return 2 * sum(ids) > len(ids)
 
 
 def _disagree(best: Pairing, other: Pairing) -> bool:

@@ -35,6 +35,8 @@ def workbook(*rows):
 SAVED = {
     "plain.csv": ROSTER,
     "marked.csv": "\ufeff" + ROSTER.replace("\n", "\r\n"),
+    "fenced.csv": f"```csv\n{ROSTER}```\n",
+    "totalled.csv": ROSTER + "合计,,\n",
     "gbk.csv": ROSTER.encode("gbk"),
     "semicolons.csv": ROSTER.replace(",", ";"),
     "unicode.txt": ROSTER.replace(",", "\t").encode("utf-16"),
@@ -97,6 +99,14 @@ def test_any_table_of_old_and_new_names_is_carried_out(folder, seed):
     text = "".join(f"{old},{new}\n" for old, new in table.items())
     folder.make(named(*table) | {"l.csv": text}).run(joined("l.csv", rename="{match}"))
     assert folder.read() == {new: old for old, new in table.items()} | {"l.csv": text}
+
+
+def test_titles_tell_the_old_names_from_the_new_whatever_else_the_table_holds(folder):
+    folder.make(
+        named("a.txt", "b.txt") | {"l.csv": "note,New name,Old name\nx,b.txt,a.txt\ny,c.txt,b.txt"}
+    )
+    folder.run(joined("l.csv", rename="{match}"))
+    assert [folder.read()[name] for name in ("b.txt", "c.txt")] == ["a.txt", "b.txt"]
 
 
 def test_a_file_on_two_rows_that_differ_stays_and_is_reported(folder):
