@@ -1,6 +1,7 @@
 """Whole-process times and memory, against the targets. Run it through scripts/benchmark."""
 
 import argparse
+import compileall
 import json
 import os
 import random
@@ -175,6 +176,16 @@ def lists(bench: Bench) -> None:
     bench.report("500,000 rows refused", f"{refusal.seconds:.1f} s (target 3)", refusal.seconds < 3)
 
 
+def documents(bench: Bench) -> None:
+    command = [sys.executable, str(Path(__file__).with_name("time_documents.py"))]
+    runs = [json.loads(timed(command).output) for _ in range(bench.repeats)]
+    text, first, second = (statistics.median(times) for times in zip(*runs, strict=True))
+    figures = f"{first:.2f} s, {first / text:.1f}× pdfium's {text:.2f} s for their text (target 3×)"
+    bench.report("facts from 500 PDFs", figures, first <= 3 * text)
+    figures = f"{second:.2f} s, {second / first:.2f}× the first run (target 0.2×)"
+    bench.report("the same from the cache", figures, second <= first / 5)
+
+
 def growth(bench: Bench) -> None:
     jobs = {
         "ignore_file": ("5,000 files, ignore file of 1,500 lines", "s", 15),
@@ -206,7 +217,9 @@ def model(bench: Bench) -> None:
 
 
 def main() -> int:
-    jobs = {job.__name__: job for job in (sorting, contents, scale, lists, growth, model)}
+    jobs = {
+        job.__name__: job for job in (sorting, contents, scale, lists, documents, growth, model)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", help=", ".join(jobs))
     parser.add_argument("--organize", required=True)
@@ -215,6 +228,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ |= {"FILEAGENT_HOME": f"{scratch}/home", "MODEL": "builtin"}
         bench = Bench(Path(scratch).resolve(), options.organize, options.repeats)
+        compileall.compile_dir(Path(__file__).parents[1] / "fileagent", quiet=1)  # as pip does
         timed(FILEAGENT)  # fetches the model, and warms the disk's cache
         for name in options.jobs or jobs:
             jobs[name](bench)

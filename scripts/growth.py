@@ -2,7 +2,6 @@
 
 import gc
 import os
-import resource
 import sys
 import tempfile
 import time
@@ -49,15 +48,15 @@ def calls_through_mcp(root: Path, tenths: int) -> float:
 
 
 def memory_of_watch(root: Path, tenths: int) -> float:
-    """Peak megabytes, after batches of 500 files have passed through."""
+    """Peak megabytes, after batches of 500 files have passed through. It needs Linux."""
     watcher = Watcher(Rule("r", "", [Call("move_files", {"to": "x"})]), root, settle=0)
     for batch in range(4 * tenths):
         touch(root, 500 * (batch + 1), start=500 * batch)
         assert watcher.look(now=batch)
         (root / "x").rename(root / f"batch{batch}")
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e3
-    )
+    # getrusage would give the peak of the benchmark that started this process, if that is higher.
+    status = Path("/proc/self/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1e3
 
 
 if __name__ == "__main__":

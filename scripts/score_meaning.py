@@ -1,9 +1,11 @@
-"""Score selection by meaning, with the right call given: python scripts/score_meaning.py
+"""Score selection by meaning, with the right call given: python scripts/score_meaning.py [FILE]
 
-The cases are model-written and model-labelled, and the thresholds were set on them.
+The cases are model-written and model-labelled. The thresholds were set on meaning_cases.jsonl, and
+meaning_unseen.jsonl, the default, set none.
 """
 
 import json
+import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -27,7 +29,8 @@ def outcome(wanted: dict[str, str], arguments: dict[str, str]) -> str:
 
 def main() -> None:
     tallies: dict[str, Counter[str]] = {"about": Counter(), "{topic}": Counter()}
-    for line in Path(__file__).with_name("meaning_cases.jsonl").read_text("utf-8").splitlines():
+    path = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_name("meaning_unseen.jsonl")
+    for line in path.read_text("utf-8").splitlines():
         case = json.loads(line)
         if "topic" in case:
             wanted = dict.fromkeys(case["yes"], "Out") | dict.fromkeys(case["no"], "")

@@ -65,20 +65,22 @@ def _writable(folder: Path, variable: str) -> str:
 
 
 def _model_state(settings: Settings, name: str) -> str:
-    from ..agent.models.builtin.weights import BASE, is_intact, model_path, rebuild
+    from ..agent.models.builtin.weights import builtin_adapter
     from ..agent.models.choose import load_model
     from ..agent.tasks import calls_tools
+    from ..engine.files import BASE, BASE_FILE
 
     source = settings.source_of(name)
-    if source == "builtin" and not model_path().exists():
+    if source == "builtin" and not BASE_FILE.path.exists():
         if shutil.disk_usage(_existing(cache_folder())).free < _FIRST_RUN_BYTES:
             raise ModelError("The built-in model needs 1.1 GB. Free space, or set FILEAGENT_CACHE.")
         step = "prepares it" if BASE.is_cached else "downloads it (712 MB)"
         return f"The built-in model is not ready yet: the first task {step}."
     mended = ""
-    if source == "builtin" and not is_intact(model_path()):
-        rebuild(model_path())
-        mended = " Its file was damaged or had no checksum, and has been rebuilt."
+    for file in (BASE_FILE, builtin_adapter()) if source == "builtin" else ():
+        if file.path.exists() and not file.is_intact():
+            file.rebuild()
+            mended = " Its file was damaged or had no checksum, and has been rebuilt."
     if not calls_tools(load_model(settings, name)):
         raise ModelError(
             "It answers, but calls no tools. Choose a model with tool calling, switch that on "
@@ -92,12 +94,15 @@ def _model_state(settings: Settings, name: str) -> str:
 
 
 def _embedding_state() -> str:
-    from ..contents.embedding import MODEL
+    from ..engine.files import ENCODER, ENCODER_FILE
 
-    if MODEL.remove_damaged():
-        return f"{MODEL.repository} was damaged, and is downloaded again when a task needs it."
-    state = "is downloaded" if MODEL.is_cached else "is downloaded when a task first needs it"
-    return f"{MODEL.repository} {state}."
+    is_damaged = ENCODER_FILE.path.exists() and not ENCODER_FILE.is_intact()
+    if is_damaged:
+        ENCODER_FILE.path.unlink()
+    if ENCODER.remove_damaged() or is_damaged:
+        return f"{ENCODER.repository} was damaged, and is made anew when a task needs it."
+    state = "is downloaded" if ENCODER.is_cached else "is downloaded when a task first needs it"
+    return f"{ENCODER.repository} {state}."
 
 
 @click.command()

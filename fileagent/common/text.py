@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from collections.abc import Sequence
 
 Words = tuple[str, str]  # in English and in Chinese: index it with `is_chinese`
@@ -11,6 +12,14 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff
 _ESCAPE = re.compile(r"⟨([0-9a-f]{2,4})⟩")
 _USUAL_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 cp1252".split()
 _GARBLED = re.compile("[\xa1-\xff]{4}")  # Chinese that has been read as Western letters
+_COMPATIBLE = re.compile(
+    "[\xa0\xaa\xba\u2007\u2009\u202f№\u2e80-\u2fdf\uf900-\ufb06０-９：Ａ-Ｚａ-ｚ＃－．／￥]+"
+)
+# Unicode gives these simplified radicals no plain form.
+_RADICALS = str.maketrans(
+    "⻔⻓⻅⻋⻢⻚⻛⻜⻝⻄⺠⻉⻘⻩⻬⻮⻰⻥⻦⻨⻆⻣⻤⻁⻙⻳",
+    "门长见车马页风飞食西民贝青黄齐齿龙鱼鸟麦角骨鬼虎韦龟",
+)
 _CHINESE = re.compile("[\u3400-\u9fff]")
 
 
@@ -31,6 +40,13 @@ def from_printable(text: str) -> str:
         return character if _UNSAFE.match(character) else match[0]
 
     return _ESCAPE.sub(restore, text)
+
+
+def plain_characters(text: str) -> str:
+    """Undo what typesetting does to letters: ligatures, full-width forms and Chinese radicals."""
+    return _COMPATIBLE.sub(
+        lambda run: unicodedata.normalize("NFKC", run[0]).translate(_RADICALS), text
+    )
 
 
 def quoted(name: str) -> str:

@@ -35,6 +35,7 @@ class Dated(NamedTuple):
     moment: datetime
     source: str
     known: str = "day"  # or "month" or "year": a name may give no more than that
+    line: str = ""  # of a document, where it stands
 
 
 def could_be_taken(moment: datetime) -> bool:

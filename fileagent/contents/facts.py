@@ -3,49 +3,85 @@
 import re
 from collections.abc import Callable
 from datetime import datetime
-from typing import BinaryIO, Literal, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, BinaryIO, Literal, TypeVar
 
 from ..workspace.kinds import kind_of
 from ..workspace.view import Entry, Workspace
 from . import readers
 from .dates import Dated, could_be_taken, date_in_name, is_ahead
-from .readers import Tags, Text, Unreadable
+from .opening import Missing, lacks_only_text, last_extension, read_entry
+from .readers import Tags, Text
 from .readers.extensions import OFFICE
+from .readers.ocr import PICTURES
+from .readers.records import NO_TEXT
+from .scans import ScanAllowance
 
-DateSource = Literal["auto", "modified", "taken", "name"]
+if TYPE_CHECKING:
+    from .papers import Papers
+
+__all__ = ["DateSource", "Facts", "Missing", "modified_at"]
+
+DateSource = Literal["auto", "modified", "taken", "name", "document"]
 T = TypeVar("T")
+_READ_CHARACTERS = 20_000
 _PACKET_BYTES = 188  # of an MPEG stream, each starting with "G"
-
-
-class Missing(Exception):
-    """A file lacks what a filter or a template needs. The message is the reason to report."""
 
 
 class Facts:
     """Reads files through the jail. It remembers the last, as several fields ask in a row."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, may_scan_many: bool = False) -> None:
         self._workspace = workspace
+        self.scans = ScanAllowance(may_scan_many)
         self._last_tags: tuple[Entry, Tags] | None = None
 
+    @cached_property
+    def papers(self) -> "Papers":
+        from .papers import Papers  # its patterns take a while to compile
+
+        return Papers(self._workspace, self.scans)
+
     def text(self, entry: Entry, limit: int = 2_000_000) -> Text:
-        ext = _last_extension(entry)
+        ext = last_extension(entry)
         if not readers.has_text(ext):
             return Text("", True)
-        return self.read(entry, lambda file: readers.read_text(file, ext, limit))
+        try:
+            return self.read(entry, lambda file: readers.read_text(file, ext, limit))
+        except Missing as missing:
+            if not lacks_only_text(missing):
+                raise
+            return Text(
+                self.papers.page(entry).text[:limit], complete=False
+            )  # only its first pages
 
     def searchable(self, entry: Entry) -> Text:
         """The text to search. A scan or an old format may say anything, so it is no "no match"."""
-        ext = _last_extension(entry)
+        ext = last_extension(entry)
         if readers.has_text(ext) or not entry.size:
             text = self.text(entry) if entry.size else Text("", True)
+        elif ext in PICTURES:  # OCR misses words, so their absence proves nothing
+            text = Text(self.papers.page(entry).text, complete=False)
         elif kind_of(entry.name) == "other":  # a type that we don't know may well be plain text
             text = self.read(entry, lambda file: readers.read_text(file, "txt"))
         else:
             raise Missing("could not read it: its type holds no text that can be read")
         if ext in OFFICE and entry.size and not text.words.strip():
-            raise Missing("could not read it: it has no text (a scan?)")
+            raise Missing(f"could not read it: {NO_TEXT}")
         return text
+
+    def heading(self, entry: Entry) -> str:
+        if _is_laid_out(entry):
+            return self.papers.page(entry).heading()
+        words = self.text(entry, _READ_CHARACTERS).words
+        words = re.sub(r"\A---\n.*?\n---\n", "", words, flags=re.S)
+        lines = (line.strip(" \t#*=") for line in words.splitlines())  # Markdown's marks
+        return next((line for line in lines if line), "")
+
+    def labelled(self, entry: Entry, label: str, text: Text | None = None) -> list[str]:
+        """What follows a label such as "Ref:". `text` is the file's, if that has been read."""
+        values = self.papers.page(entry).labelled(label) if _is_laid_out(entry) else []
+        return values + _labelled((text or self.text(entry, _READ_CHARACTERS)).words, label)
 
     def typed_name(self, entry: Entry) -> str:
         """A name to judge its kind by: ".ts" and ".mts" each stand for TypeScript and for video."""
@@ -60,7 +96,7 @@ class Facts:
         return entry.name + ".ts" if re.search(rb"\b(import|export|const)\b", start) else entry.name
 
     def tags(self, entry: Entry) -> Tags:
-        ext = _last_extension(entry)
+        ext = last_extension(entry)
         if not readers.has_tags(ext):
             return Tags()
         if not self._last_tags or self._last_tags[0] is not entry:
@@ -68,16 +104,15 @@ class Facts:
         return self._last_tags[1]
 
     def read(self, entry: Entry, reader: Callable[[BinaryIO], T]) -> T:
-        if entry.flag == "not downloaded":  # to open it would fetch it
-            raise Missing("could not read it: it is not downloaded")
-        try:
-            with self._workspace.jail.open(entry.origin or "") as file:
-                return reader(file)
-        except (OSError, Unreadable) as error:
-            raise Missing(f"could not read it: {getattr(error, 'strerror', error)}") from None
+        return read_entry(self._workspace, entry, reader)
 
     def date(self, entry: Entry, source: DateSource) -> Dated:
         """The capture time, else a date in the name, else the modification time."""
+        if source == "document":
+            found = self.papers.stated(entry, "date")
+            return Dated(
+                datetime.fromisoformat(found.value), "document's own date", line=found.line
+            )
         trouble, taken = None, None
         if source in ("auto", "taken") and kind_of(entry.name) in ("image", "video"):
             # A RAW and its JPEG share one date, even if only one of them holds it.
@@ -113,7 +148,7 @@ def modified_at(entry: Entry) -> datetime:
         return datetime(1970, 1, 1)  # a clock value that no calendar holds
 
 
-def labelled(words: str, label: str) -> list[str]:
+def _labelled(words: str, label: str) -> list[str]:
     """What follows a label such as "Ref:" wherever it stands in a text."""
     pattern = rf"(?<![a-z]){re.escape(label.strip(' :：'))}(?:[ \t]*[:：=#]|[ \t])[ \t]*([^\n]+)"
     values = re.findall(pattern, words, re.IGNORECASE)
@@ -121,11 +156,5 @@ def labelled(words: str, label: str) -> list[str]:
     return [re.split(r"\t| {2,}|[\s，,；;]+\S+[:：]", value)[0].strip() for value in values]
 
 
-def heading(words: str) -> str:
-    words = re.sub(r"\A---\n.*?\n---\n", "", words, flags=re.S)  # Markdown front matter
-    lines = (line.strip(" \t#*=") for line in words.splitlines())
-    return next((line for line in lines if line), "")
-
-
-def _last_extension(entry: Entry) -> str:
-    return entry.name.rpartition(".")[2].lower() if "." in entry.name else ""
+def _is_laid_out(entry: Entry) -> bool:
+    return last_extension(entry) in (*PICTURES, "pdf")

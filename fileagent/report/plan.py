@@ -33,13 +33,18 @@ def plan_lines(plan: Plan) -> list[str]:
             lines.append(f"{title}: {sampled(folders, 5)}")
     if len(moves) > _DETAIL_LINES:
         lines += _notes(moves)
+    if any(step.note.kind == "evidence" for step in moves):
+        lines.append("For the line that each value came from: l in the review, or --json.")
     return lines + skip_lines("Stays", plan.skipped) + [remark.line() for remark in plan.remarks]
 
 
 def whole_plan(plan: Plan) -> Iterator[str]:
     for number, (folder, steps) in enumerate(groups(plan.moves).items(), 1):
         yield f"{number}. {printable(folder or '.')}/"
-        yield from (f"    {_move(step)}" for step in steps)
+        for step in steps:
+            yield f"    {_move(step)}"
+            if step.note.kind == "evidence":
+                yield f"        {printable(step.note.text)}"
     yield from (printable(step.text) for step in plan.steps if step.action != "move")
     yield from (printable(f"Stays: {path} ({reason})") for path, reason in plan.skipped)
     for remark in plan.remarks:
@@ -74,7 +79,7 @@ def _name(path: str) -> str:
 
 def _move(step: Step) -> str:
     renamed = f" → {_name(step.target)}" if _name(step.target) != _name(step.source) else ""
-    note = f"  ({step.note.text})" if step.note.text else ""
+    note = f"  ({step.note.text})" if step.note.text and step.note.kind != "evidence" else ""
     return printable(f"{step.source}{'/' if step.is_folder else ''}{renamed}{note}")
 
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from ..common.errors import WholeCallError
 from ..common.text import printable, quoted
 from ..contents.dates import Dated
-from ..contents.facts import DateSource, Facts, Missing, heading, labelled
+from ..contents.facts import DateSource, Facts, Missing
 from ..workspace.kinds import extension, folder_names, kind_of
 from ..workspace.names import loose
 from ..workspace.protected import Guard
@@ -33,7 +33,6 @@ _VERSION_MARKS = re.compile(
     r"|(?<![a-z])(?:copy(?: of| \d+)?|final\d?|draft\d?)(?![a-z])|副本|最终版|终稿|定稿|修改版",
     re.IGNORECASE,
 )
-_READ_CHARACTERS = 20_000
 
 
 @dataclass
@@ -47,6 +46,7 @@ class Context:
     topics: dict[Entry, str] = field(default_factory=dict)
     counter: int = 1
     date_used: str = ""
+    evidence: dict[str, str] = field(default_factory=dict)  # each fact's line in this document
     filed_from: str | None = None  # the folder that an earlier run took the file from
     pattern: Pattern | None = None
     join: "Join | None" = None
@@ -70,6 +70,8 @@ class Context:
                 raise Missing(f"its name gives only the {dated.known}")
             dated = self.facts.date(entry, "modified")
         self.date_used = dated.source
+        if dated.line:
+            self.evidence["date"] = dated.line
         return dated
 
     def kind_folder(self, kind: str, language: str, parent: str) -> str:
@@ -240,16 +242,35 @@ def _split(entry: Entry, context: Context, _: str) -> str:
     return _one_level(context.shares[entry])
 
 
-@declare("heading", "the first line inside", reads_contents=True)
+@declare("heading", "the first line inside, or a page's largest", reads_contents=True)
 def _heading(entry: Entry, context: Context, _: str) -> str:
-    return _one_level(heading(context.facts.text(entry, _READ_CHARACTERS).words))
+    return _one_level(context.facts.heading(entry))
 
 
-@declare("label:Ref", "what follows `Ref:`", accepts=bool, copies_option=True, reads_contents=True)
+@declare(
+    "label:Ref",
+    "what stands beside or below `Ref`",
+    accepts=bool,
+    copies_option=True,
+    reads_contents=True,
+)
 def _label(entry: Entry, context: Context, label: str) -> str:
-    if values := labelled(context.facts.text(entry, _READ_CHARACTERS).words, label):
+    if values := context.facts.labelled(entry, label):
         return _one_level(values[0])
     raise Missing(f"it has no line for {label}")
+
+
+def _declare_fact(name: str, help: str) -> None:
+    @declare(name, help, reads_contents=True)
+    def _fact(entry: Entry, context: Context, _: str) -> str:
+        value, context.evidence[name] = context.facts.papers.stated(entry, name)
+        # The dot of "B.V." is a part of the name, but no folder's name may end in one.
+        return _one_level(value) + "." * (value[-1] == "." and not context.is_for_folder)
+
+
+_declare_fact("sender", "who issued the document")
+_declare_fact("reference", "the document's own number")
+_declare_fact("total", "what it comes to, as `1234.56`")
 
 
 @declare("folder folder:2", "the name of the file's folder, or of the one above", accepts=_WIDTH)

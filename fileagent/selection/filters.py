@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from ..common.errors import ToolError
 from ..common.text import Words, quoted
 from ..contents.duplicates import extra_copies, identical, keeper_first
-from ..contents.facts import DateSource, labelled
+from ..contents.facts import DateSource
 from ..workspace.kinds import KINDS, known_kind
 from ..workspace.names import folded
 from ..workspace.view import Entry
@@ -101,7 +101,8 @@ def what(sorts: list[str], search: Search) -> Test:
 @declare(LooksAt.TEXT, ("after the label {}", "在{}一栏"), said_after="contains")
 def label(text: str, search: Search) -> Test:
     """With contains: look only after this label, such as Status."""
-    return lambda e: bool(search.given.contains or labelled(search.facts.searchable(e).words, text))
+    facts = search.facts
+    return lambda e: bool(search.given.contains or facts.labelled(e, text, facts.searchable(e)))
 
 
 @declare(LooksAt.TEXT, ("that say {}", "内容含{}"))
@@ -176,8 +177,9 @@ _declare_date("since", ("since {}", "从{}起"), "From this date on.")
 _declare_date("during", ("dated {}", "日期在{}"),
               'In this day, month, year or range: "May 2021", "3 to 9 May 2021".')  # fmt: skip
 option("date", DateSource,
-       "Which date to use. auto: the capture time, else one in the name, else modified.",
-       ("going by the date {}", "日期依据{}"), said_after="least")  # fmt: skip
+       "Which date to use. auto: the capture time, else one in the name, else modified. "
+       "document: the date of issue that it states.", ("going by the date {}", "日期依据{}"),
+       said_after="least", shows_contents=lambda source: source.lower() == "document")  # fmt: skip
 
 
 @declare(LooksAt.OTHER_FILES, ("that are extra copies", "是多余的副本"))
@@ -290,6 +292,10 @@ option("column", str, "The list's column that names the files; it is found if le
        ("by the column {}", "按{}列"), **_JOIN)  # fmt: skip
 option("match", RuleName, "How partners are matched: by the whole name, the stem, the episode, a "
        "part of the name, or a shared id.", ("matched by {}", "按{}匹配"), **_JOIN)  # fmt: skip
+
+
+option("ocr", bool, "Allow OCR of many scans, which takes seconds for each. Only if asked to.",
+       ("reading scans", "识别扫描件"), group="By contents")  # fmt: skip
 
 
 def _join_with(partner: str, search: Search) -> Join:

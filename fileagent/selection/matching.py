@@ -6,8 +6,8 @@ from collections.abc import Callable
 from datetime import datetime
 
 from ..common.errors import ToolError
-from ..common.text import from_printable, quoted
-from ..contents.facts import DateSource, Facts, Missing, labelled, modified_at
+from ..common.text import from_printable, plain_characters, quoted
+from ..contents.facts import DateSource, Facts, Missing, modified_at
 from ..workspace.kinds import extension, known_kind
 from ..workspace.kinds import type_test as name_test
 from ..workspace.names import folded, split_name
@@ -95,7 +95,7 @@ def is_same_camera(tag: str, wanted: str) -> bool:
 def phrase_pattern(texts: list[str]) -> re.Pattern[str]:
     """Whole words where the script has spaces: "paid" is not in "unpaid"."""
     patterns = []
-    for text in folded_all(texts):
+    for text in map(plain_characters, folded_all(texts)):
         before = "(?<![a-z0-9])" if re.match("[a-z0-9]", text) else ""
         after = "(?:e?s)?(?![a-z])" if re.match("[a-z]", text[-1]) else ""
         patterns.append(before + r"\s+".join(map(re.escape, text.split() or [text])) + after)
@@ -104,7 +104,7 @@ def phrase_pattern(texts: list[str]) -> re.Pattern[str]:
 
 def has_phrase(entry: Entry, phrases: re.Pattern[str], label: str, facts: Facts) -> bool:
     text = facts.searchable(entry)
-    words = "\n".join(labelled(text.words, label)) if label else text.words
+    words = "\n".join(facts.labelled(entry, label, text)) if label else text.words
     if phrases.search(folded(words)):
         return True
     if not text.complete:
@@ -127,6 +127,8 @@ def is_named_or_headed(entry: Entry, whats: tuple[str, ...], facts: Facts) -> bo
     if named_in(entry.name):
         return True
     lines = facts.text(entry, _HEADING_CHARACTERS).words.strip().splitlines()[:_HEADING_LINES]
+    if extension(entry.name) == "pdf":
+        lines.append(facts.heading(entry))
     # A heading is short: a sentence that only mentions a quote is not one.
     titles = (re.split(r"[:：.。,，]", line)[0] for line in lines)
     return any(named_in(t) for t in titles if len(t.split()) <= 5 and len(t.encode()) <= 45)

@@ -121,6 +121,8 @@ def _filled(pieces: list[tuple[str, str]], stem: str, ext: str, move: Values) ->
             if re.fullmatch(shape + r"( \(\d+\))?", loose(stem), flags):
                 return stem, ext
     result = "".join(value for _, value in pieces)
+    if [field for field, value in pieces if value][-1:] == ["sender"]:
+        result = result.removesuffix(".")  # the extension brings its own
     if [field for field, value in pieces if value] == ["match"] and kind_of(result) != "other":
         return split_name(result)  # a table of old and new names gives the extension too
     return result[: -len(ext)] if ext and result.lower().endswith(ext.lower()) else result, ext

@@ -54,7 +54,7 @@ class Search:
         limit: int | None = None,  # of the entries looked at
     ) -> None:
         self.workspace, self.given, self.destination = workspace, given, destination
-        self.facts = Facts(workspace)
+        self.facts = Facts(workspace, may_scan_many=given.ocr)
         self.files: list[Entry] = []  # by name, or in the order picked
         self.left: dict[Entry, str] = {}  # left alone or unreadable, and why
         self.originals: dict[Entry, Entry] = {}  # of the duplicates
@@ -78,9 +78,8 @@ class Search:
     @property
     def reads_contents(self) -> bool:
         is_text = any(LooksAt.TAGS <= each.looks_at <= LooksAt.TEXT for each in self._filters)
-        return bool(
-            (is_text and not self.given.folders) or self.given.about or self.given.duplicates
-        )
+        others = self.given.about, self.given.duplicates, self.given.date == "document"
+        return (is_text and not self.given.folders) or any(others)
 
     @property
     def last_obstacle(self) -> str:
@@ -103,13 +102,16 @@ class Search:
                     self.left[entry] = reason
                 else:
                     self.files.append(entry)
+        self.facts.scans.expect(self.files)
         if by_facts:
             self.files = list(self._passing(by_facts))
+            self.facts.scans.expect(self.files)
         self.files.sort(key=lambda entry: (natural_order(path := entry.path), path))
         for each in self._filters:
             if each.looks_at >= LooksAt.PARTNERS:
                 before, self.files = len(self.files), self._call(each)
                 self.removed[each.name] = before - len(self.files)
+                self.facts.scans.expect(self.files)
 
     def _passes(self, entry: Entry, tests: dict[str, Test]) -> bool:
         for name, test in tests.items():

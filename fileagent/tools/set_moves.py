@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from ..common.errors import ToolError, WholeCallError
+from ..common.text import shortened
 from ..contents.facts import Missing
 from ..selection import groups
 from ..selection.arguments import Values
@@ -148,6 +149,7 @@ class SetMove:
 
     def _place(self, entry: Entry) -> WantedPlace:
         context, renamer = self.context, self.renamer
+        context.evidence.clear()
         folder, name, start = destination(entry, self.to, context), entry.name, None
         followers = endings(entry, self.sets[entry]) if self.sets[entry] else _NO_FOLLOWERS
         if self.examples:
@@ -166,6 +168,9 @@ class SetMove:
         if entry.is_folder and folder[: len(entry.parts)] == entry.parts:
             folder, name = entry.folder.parts, entry.name  # "2022" is where the others of 2022 go
         note = Note("date", context.date_used) if context.date_used else NO_NOTE
+        if context.evidence:
+            lines = (f'{fact}: "{shortened(line, 100)}"' for fact, line in context.evidence.items())
+            note = Note("evidence", "; ".join(lines))
         if original := self.found.originals.get(entry):
             note = Note("other", f"a copy of {original.path}")
         return WantedPlace(folder, name, followers, note)

@@ -26,7 +26,7 @@ class Stamp(NamedTuple):
 class Note(NamedTuple):
     """Why a move is as it is. Code goes by the kind, and the review shows the text."""
 
-    kind: Literal["follows", "clash", "date", "other"]
+    kind: Literal["follows", "clash", "date", "evidence", "other"]
     text: str
 
 

@@ -16,10 +16,11 @@ from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from fileagent.agent.models.builtin.weights import BASE
+from fileagent.engine.files import BASE
 
-from .examples import Line, examples, read_lines
+from .examples import examples, read_lines
 from .network import Network
+from .topics import topic_examples
 
 Batch = tuple[Tensor, Tensor]  # tokens, and which of them are learned
 BATCH_TOKENS, BATCHES_PER_STEP, MAX_TOKENS = 150, 4, 170
@@ -28,10 +29,10 @@ WARM_UP = 20
 AVERAGED_STEPS = 40  # small batches make any one step noisy, so the adapter is a running average
 
 
-def batches(lines: list[Line], seed: int, base: Path) -> Iterator[Batch]:
+def batches(stream: Iterator[list[tuple[str, bool]]], seed: int, base: Path) -> Iterator[Batch]:
     """Batches of like length, so that little is padding."""
     tokenizer = Tokenizer.from_file(str(base / "tokenizer.json")).compile()
-    stream, rng = examples(lines, seed), random.Random(seed)
+    rng = random.Random(seed)
     while True:
         rows = [
             [(token, learned) for text, learned in pieces for token in tokenizer.encode(text).ids]
@@ -56,6 +57,7 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=5e-4)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--start-from", type=Path, help="an adapter to train further")
+    parser.add_argument("--judge", action="store_true", help="train the judge of topics instead")
     parser.add_argument("--threads", type=int, default=2)
     options = parser.parse_args()
 
@@ -80,7 +82,9 @@ def main() -> None:
         loss = network.loss(*batch)
         return loss.item(), torch.autograd.grad(loss, weights)
 
-    stream = batches(read_lines(), options.seed + first, base)
+    seed = options.seed + first
+    source = topic_examples(seed) if options.judge else examples(read_lines(), seed)
+    stream = batches(source, seed, base)
     losses, rows, started = 0.0, 0, time.monotonic()
     with ThreadPoolExecutor(options.threads) as pool:
         for step in range(first + 1, options.steps + 1):

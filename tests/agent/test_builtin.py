@@ -10,16 +10,17 @@ from types import SimpleNamespace
 
 import pytest
 
-from fileagent.agent.models.builtin import convert, notation, weights
-from fileagent.agent.models.builtin.convert import write_gguf
+from fileagent.agent.models.builtin import notation
 from fileagent.agent.models.builtin.decision import confidence_in
 from fileagent.agent.models.builtin.model import BuiltinModel
 from fileagent.agent.models.builtin.prompt import END, REPLY, Conversation, Round, Turn
-from fileagent.agent.models.builtin.weights import BASE, ready_model
 from fileagent.agent.options import LOOPS
 from fileagent.common.downloads import HubModel
 from fileagent.common.errors import ModelError
 from fileagent.common.text import is_chinese
+from fileagent.engine import files
+from fileagent.engine.files import BASE_FILE, ModelFile
+from fileagent.engine.server import Server
 from fileagent.evals.samples import jpeg
 from fileagent.tools.catalog import TOOLS
 from fileagent.tools.results import Excerpt
@@ -127,16 +128,13 @@ def test_it_follows_up_and_undoes_in_a_chat(cli, real_folder):
 
 @real
 def test_doctor_finds_the_built_in_model_well(cli):
-    ready_model()
+    BASE_FILE.ready()
     assert "The built-in model answers and calls tools" in cli("doctor").out
 
 
 @real
-def test_any_gguf_model_calls_tools_through_its_own_template(cli, tmp_path):
-    write_gguf(BASE.fetch(), None, tmp_path / "untuned.gguf")
-    done = cli("doctor", "--model", tmp_path / "untuned.gguf")
-    (tmp_path / "untuned.gguf").unlink()
-    assert "untuned.gguf answers and calls tools" in done.out
+def test_any_gguf_model_calls_tools_through_its_own_template(cli):
+    assert ".gguf answers and calls tools" in cli("doctor", "--model", BASE_FILE.ready()).out
 
 
 def test_only_doubt_about_a_change_counts():
@@ -162,7 +160,7 @@ def test_a_decode_that_never_ends_hits_the_limit_and_the_next_gets_a_new_server(
     release = threading.Event()
     stuck = SimpleNamespace(handle_completions=lambda request: release.wait())
     servers = [stuck, SimpleNamespace(handle_completions=lambda request: {"choices": []})]
-    monkeypatch.setattr(BuiltinModel, "_load", lambda m: setattr(m, "_server", servers.pop(0)))
+    monkeypatch.setattr(Server, "_load", lambda server: servers.pop(0))
     model = BuiltinModel(path="any", timeout=0.2)
     with pytest.raises(ModelError, match=r"no answer in 0\.2 s"):
         model.complete({})
@@ -173,14 +171,15 @@ def test_a_decode_that_never_ends_hits_the_limit_and_the_next_gets_a_new_server(
 @pytest.mark.parametrize("is_silent", [False, True])
 def test_a_damaged_model_file_is_noticed_and_rebuilt(cli, monkeypatch, tmp_path, is_silent):
     monkeypatch.setenv("FILEAGENT_CACHE", str(tmp_path))
-    monkeypatch.setattr(weights, "BASE", HubModel("us/base", "abc", {}))
-    monkeypatch.setattr(convert, "write_gguf", lambda base, adapter, path: path.write_text("whole"))
-    monkeypatch.setattr(BuiltinModel, "_load", lambda model: None)
+    file = ModelFile("f", HubModel("us/base", "abc", {}), lambda _, path: path.write_text("whole"))
+    monkeypatch.setattr(files, "BASE_FILE", file)
+    monkeypatch.setattr("fileagent.agent.models.builtin.weights.builtin_adapter", lambda: file)
+    monkeypatch.setattr(Server, "_load", lambda server: None)
     monkeypatch.setattr("fileagent.agent.tasks.calls_tools", lambda model: True)
-    path = ready_model()
+    path = file.ready()
     path.write_text("wh\0le")
     os.utime(path, (1, 1) if is_silent else (time.time() + 5,) * 2)
     if is_silent:  # a start does not read the file, so only doctor can tell
-        assert ready_model().read_text() != "whole"
+        assert file.ready().read_text() != "whole"
         assert "has been rebuilt" in cli("doctor").out
-    assert ready_model().read_text() == "whole"
+    assert file.ready().read_text() == "whole"

@@ -14,6 +14,7 @@ from fileagent.agent.models.builtin.grammar import grammar
 from fileagent.agent.models.builtin.prompt import Conversation, Turn
 from fileagent.common.errors import WholeCallError
 from fileagent.contents.facts import Facts, Missing
+from fileagent.contents.papers import Papers
 from fileagent.jobs.rules import Rule, load_rule, save_rule
 from fileagent.selection.arguments import REQUIRED
 from fileagent.selection.fields import FIELDS, Context
@@ -75,6 +76,7 @@ def test_a_field_that_opens_a_file_needs_consent(folder, monkeypatch, name):
     opened = []
     for method in ("text", "tags"):
         monkeypatch.setattr(Facts, method, lambda *_: opened.append(name) or missing())
+    monkeypatch.setattr(Papers, "stated", lambda *_: opened.append(name) or missing())
     workspace, form = Workspace(folder.make(named("a.txt")).root), f"{{{FIELDS[name].forms[0]}}}"
     try:
         context = Context(workspace, Facts(workspace), workspace.top, "auto")

@@ -8,10 +8,12 @@ from ...common.settings import Settings
 def load_model(settings: Settings, name: str, parallel_calls: bool = True) -> BaseChatModel:
     source = settings.source_of(name)
     if source == "builtin":
+        from ...engine.files import BASE_FILE
         from .builtin.model import BuiltinModel
-        from .builtin.weights import ready_model
+        from .builtin.weights import builtin_adapter
 
-        return BuiltinModel(path=ready_model(), timeout=settings.timeout(60))
+        adapter = builtin_adapter().ready()
+        return BuiltinModel(path=BASE_FILE.ready(), adapter=adapter, timeout=settings.timeout(60))
     if source == "gguf":
         from .gguf import GgufModel, gguf_path
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
+from ...common.text import plain_characters
 from . import extensions
 from .records import DAMAGED, Tags, Text, Unreadable
 
@@ -33,23 +34,30 @@ def read_text(file: BinaryIO, ext: str, limit: int = 2_000_000) -> Text:
     """Return up to `limit` characters of the file's text, a line for each paragraph or row."""
     if not has_text(ext):
         raise Unreadable("its type holds no text that can be read")
-    with _failures_as_unreadable():
-        size = file.seek(0, os.SEEK_END)
-        file.seek(0)
+    with failures_as_unreadable():
+        size = checked_size(file, has_limit=ext not in extensions.PLAIN)
         if ext in extensions.PLAIN:
             text = _plain_text(file, ext, size, limit)
-        elif size > MAX_DOCUMENT_MB * 1_000_000:
-            raise Unreadable(f"it is too large to read (over {MAX_DOCUMENT_MB} MB)")
         elif ext == "pdf":
             from . import pdf
 
-            text = pdf.read(file, size, limit)
+            text = pdf.read(file, limit)
         else:
             from . import office
 
             text = office.read(file, limit)
-    words = text.words.replace("\r\n", "\n").replace("\r", "\n").replace("\xad", "")
+    words = (
+        plain_characters(text.words).replace("\r\n", "\n").replace("\r", "\n").replace("\xad", "")
+    )
     return Text(words[:limit], text.complete and len(words) <= limit)
+
+
+def checked_size(file: BinaryIO, has_limit: bool = True) -> int:
+    size = file.seek(0, os.SEEK_END)
+    file.seek(0)
+    if has_limit and size > MAX_DOCUMENT_MB * 1_000_000:
+        raise Unreadable(f"it is too large to read (over {MAX_DOCUMENT_MB} MB)")
+    return size
 
 
 def _plain_text(file: BinaryIO, ext: str, size: int, limit: int) -> Text:
@@ -69,7 +77,7 @@ def read_tags(file: BinaryIO, ext: str) -> Tags:
     """Return the file's tags, which are empty for an intact file that has none."""
     if not has_tags(ext):
         raise Unreadable("its type holds no tags that can be read")
-    with _failures_as_unreadable():
+    with failures_as_unreadable():
         file.seek(0)
         if ext in extensions.PICTURE:
             from . import pictures
@@ -85,7 +93,7 @@ def read_tags(file: BinaryIO, ext: str) -> Tags:
 
 
 @contextmanager
-def _failures_as_unreadable() -> Iterator[None]:
+def failures_as_unreadable() -> Iterator[None]:
     try:
         yield
     except (Unreadable, ImportError):  # a missing library is not the file's fault

@@ -6,6 +6,7 @@ files, because starting it takes far longer than reading a typical PDF.
 """
 
 import atexit
+import base64
 import json
 import os
 import re
@@ -13,9 +14,9 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from .records import DAMAGED, ENCRYPTED, TOO_COSTLY, Text, Unreadable
+from .records import DAMAGED, ENCRYPTED, NO_TEXT, TOO_COSTLY, NoText, Piece, Text, Unreadable
 
 MAX_PAGES = 2000
 MAX_SECONDS = 5.0  # no further page is begun after this
@@ -27,16 +28,28 @@ _NO_LETTER = re.compile(
 _REASONS = {"encrypted": ENCRYPTED, "damaged": DAMAGED}
 
 
-def read(file: BinaryIO, size: int, limit: int) -> Text:
+def read(file: BinaryIO, limit: int) -> Text:
     """Return the text of the pages, or of as many as the bounds allow."""
-    if b"%PDF-" not in file.read(1024):
-        raise Unreadable(DAMAGED)
-    file.seek(0)
-    text = _worker.read(file, size, limit)
-    if not text.words.strip():
-        raise Unreadable("it has no text (a scan?)")
-    is_garbled = len(_NO_LETTER.findall(text.words)) > len(text.words) // 10
-    return Text(text.words, text.complete and not is_garbled)
+    reply = _worker.ask(file, "text", limit=limit, max_pages=MAX_PAGES, max_seconds=MAX_SECONDS)
+    if not reply["words"].strip():
+        raise NoText(NO_TEXT)
+    return Text(reply["words"], reply["complete"] and not _is_garbled(reply["words"]))
+
+
+def layout(file: BinaryIO) -> list[Piece]:
+    """The words of the first two pages and the last, with their places. A scan has none."""
+    pieces: list[Piece] = _worker.ask(file, "layout")["pieces"]
+    return [] if _is_garbled("".join(piece[0] for piece in pieces)) else pieces
+
+
+def pictures(file: BinaryIO, count: int, long_side: int) -> list[tuple[tuple[int, int], bytes]]:
+    """The size and the grey pixels of each of the first pages that shows a picture."""
+    pages = _worker.ask(file, "pictures", count=count, long_side=long_side)["pages"]
+    return [((width, height), base64.b64decode(pixels)) for width, height, pixels in pages]
+
+
+def _is_garbled(words: str) -> bool:
+    return len(_NO_LETTER.findall(words)) > len(words) // 10
 
 
 class _Worker:
@@ -46,16 +59,21 @@ class _Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
 
-    def read(self, file: BinaryIO, size: int, limit: int) -> Text:
+    def ask(self, file: BinaryIO, job: str, **options: float) -> Any:
+        size = file.seek(0, os.SEEK_END)
+        file.seek(0)
+        if b"%PDF-" not in file.read(1024):
+            raise Unreadable(DAMAGED)
+        file.seek(0)
         with self._lock:
             try:
-                reply = json.loads(self._ask(file, size, limit))
+                reply = json.loads(self._ask(file, size, {"job": job, **options}))
             except BaseException:
                 self.stop()  # after Ctrl-C too: the next file must not get this one's reply
                 raise
         if "error" in reply:
             raise Unreadable(_REASONS[reply["error"]])
-        return Text(reply["words"], reply["complete"])
+        return reply
 
     def stop(self) -> None:
         process, self._process = self._process, None
@@ -64,16 +82,10 @@ class _Worker:
             with suppress(OSError), process:  # closes the pipes and waits
                 pass
 
-    def _ask(self, file: BinaryIO, size: int, limit: int) -> bytes:
+    def _ask(self, file: BinaryIO, size: int, request: dict[str, object]) -> bytes:
         process = self._running()
         assert process.stdin and process.stdout
-        request = {
-            "size": size,
-            "limit": limit,
-            "max_pages": MAX_PAGES,
-            "max_seconds": MAX_SECONDS,
-            "kill_seconds": KILL_SECONDS,
-        }
+        request |= {"size": size, "kill_seconds": KILL_SECONDS}
         process.stdin.write(json.dumps(request).encode() + b"\n")
         while size:
             if not (chunk := file.read(min(size, 1 << 20))):

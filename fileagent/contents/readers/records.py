@@ -6,11 +6,17 @@ from typing import NamedTuple
 
 DAMAGED = "it is damaged"
 ENCRYPTED = "it is encrypted"
+NO_TEXT = "it has no text (a scan?)"
+Piece = tuple[str, float, float, float, float]  # words, and their left, top, right and bottom
 TOO_COSTLY = "it takes too much time or memory to read"
 
 
 class Unreadable(Exception):
     """A file could not be read; the message is a short reason, such as "it is encrypted"."""
+
+
+class NoText(Unreadable):
+    """An intact PDF without words, which OCR may read."""
 
 
 class Text(NamedTuple):

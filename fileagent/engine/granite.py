@@ -1,7 +1,8 @@
-"""Merging the adapter into the base model, as an 8-bit GGUF file that llama.cpp runs."""
+"""The base model as an 8-bit GGUF file, and our adapters as files to load beside it."""
 
 import json
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +10,20 @@ import gguf
 import numpy as np
 from numpy.typing import NDArray
 
-from ....common.tensors import Floats, Tensors
+from .tensors import Floats, Tensors
 
 _Q8 = gguf.GGMLQuantizationType.Q8_0
 _ROWS_AT_ONCE = 4096  # the embeddings would take 400 MB as floats
 _EMBEDDINGS = "model.embed_tokens.weight"
+_PARTS = {
+    "qkv": [f"self_attn.{each}_proj" for each in "qkv"],
+    "out": ["self_attn.o_proj"],
+    "widen": ["shared_mlp.input_linear"],
+    "narrow": ["shared_mlp.output_linear"],
+}
 
 
-def write_gguf(base: Path, adapter: Path | None, target: Path) -> None:
-    """With no adapter, this writes the base model as a general chat model."""
+def write_base(base: Path, target: Path) -> None:
     config = json.loads((base / "config.json").read_text("utf-8"))
     writer = gguf.GGUFWriter(target, "granite")
     _add_shape(writer, config)
@@ -28,43 +34,60 @@ def write_gguf(base: Path, adapter: Path | None, target: Path) -> None:
     writer.add_tensor("token_embd.weight", np.concatenate(blocks), raw_dtype=_Q8)
     del blocks
     writer.add_tensor("output_norm.weight", weights.read("model.norm.weight"))
-    factors = Tensors(adapter) if adapter else None
     for layer in range(config["num_hidden_layers"]):
-        for name, tensor in _layer(weights, factors, layer, config):
+        for name, tensor in _layer(weights, layer, config):
             stored: NDArray[Any] = tensor if tensor.ndim == 1 else gguf.quantize(tensor, _Q8)
             kind = None if tensor.ndim == 1 else _Q8
             writer.add_tensor(f"blk.{layer}.{name}.weight", stored, raw_dtype=kind)
+    finish(writer)
+
+
+def write_adapter(base: Path, adapter: Path, target: Path) -> None:
+    """Training joins some matrices that llama.cpp keeps apart, so those share their `down`."""
+    config, factors = json.loads((base / "config.json").read_text("utf-8")), Tensors(adapter)
+    writer = gguf.GGUFWriter(target, "granite")
+    writer.add_type("adapter")
+    writer.add_string("adapter.type", "lora")
+    writer.add_float32("adapter.lora.alpha", 0)  # which leaves the factors unscaled
+    for layer, part in product(range(config["num_hidden_layers"]), _PARTS):
+        prefix = f"layers.{layer}.{part}"
+        if f"{prefix}.up" in factors:
+            for name, up in _split(part, factors.read(f"{prefix}.up"), config).items():
+                for side, factor in (("a", factors.read(f"{prefix}.down")), ("b", up)):
+                    writer.add_tensor(f"blk.{layer}.{name}.weight.lora_{side}", factor)
+    finish(writer)
+
+
+def finish(writer: gguf.GGUFWriter) -> None:
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
 
 
-def _layer(
-    weights: Tensors, factors: Tensors | None, layer: int, config: dict[str, Any]
-) -> Iterator[tuple[str, Floats]]:
+def _layer(weights: Tensors, layer: int, config: dict[str, Any]) -> Iterator[tuple[str, Floats]]:
     def read(name: str) -> Floats:
         return weights.read(f"model.layers.{layer}.{name}.weight")
 
-    def merged(part: str, *names: str) -> Floats:
-        weight, prefix = np.concatenate([read(name) for name in names]), f"layers.{layer}.{part}"
-        if factors and f"{prefix}.up" in factors:
-            weight += factors.read(f"{prefix}.up") @ factors.read(f"{prefix}.down")
-        return weight
-
-    width = config["hidden_size"]
-    queries, shared = np.split(merged("qkv", *(f"self_attn.{x}_proj" for x in "qkv")), [width])
-    keys, values = np.split(shared, 2)
-    gate, up = np.split(merged("widen", "shared_mlp.input_linear"), 2)
     yield "attn_norm", read("input_layernorm")
-    yield "attn_q", _paired(queries, config["num_attention_heads"])
-    yield "attn_k", _paired(keys, config["num_key_value_heads"])
-    yield "attn_v", values
-    yield "attn_output", merged("out", "self_attn.o_proj")
     yield "ffn_norm", read("post_attention_layernorm")
-    yield "ffn_gate", gate
-    yield "ffn_up", up
-    yield "ffn_down", merged("narrow", "shared_mlp.output_linear")
+    for part, names in _PARTS.items():
+        yield from _split(part, np.concatenate([read(name) for name in names]), config).items()
+
+
+def _split(part: str, rows: Floats, config: dict[str, Any]) -> dict[str, Floats]:
+    """The rows of one of training's matrices, under llama.cpp's names."""
+    if part == "qkv":
+        queries, shared = np.split(rows, [config["hidden_size"]])
+        keys, values = np.split(shared, 2)
+        return {
+            "attn_q": _paired(queries, config["num_attention_heads"]),
+            "attn_k": _paired(keys, config["num_key_value_heads"]),
+            "attn_v": values,
+        }
+    if part == "widen":
+        return dict(zip(("ffn_gate", "ffn_up"), np.split(rows, 2), strict=True))
+    return {"attn_output" if part == "out" else "ffn_down": rows}
 
 
 def _paired(weight: Floats, heads: int) -> Floats:

@@ -1,0 +1,1 @@
+"""Local models: their files, and llama.cpp to run them. Nothing here knows of LangChain."""
