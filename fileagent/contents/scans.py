@@ -12,23 +12,23 @@ UNASKED = 12  # files; about a minute
 class ScanAllowance:
     def __init__(self, is_unlimited: bool) -> None:
         self._is_unlimited = is_unlimited
-        self.files: Collection[Entry] = ()
+        self._files: Collection[Entry] = ()
         self._pictures: int | None = None
         self._done = 0
 
     def expect(self, files: Collection[Entry]) -> None:
-        self.files, self._pictures = files, None
+        self._files, self._pictures = files, None
 
     def check_pictures(self) -> None:
         """Refuse before the first of too many, and not after a minute of them."""
         if self._pictures is None:
-            self._pictures = sum(last_extension(e) in ocr.PICTURES for e in self.files)
+            self._pictures = sum(last_extension(e) in ocr.PICTURES for e in self._files)
         if self._pictures > UNASKED and ocr.is_installed():
             self._refuse(f"OCR of {self._pictures:,} pictures takes about {_time(self._pictures)}")
 
     def take(self) -> None:
         if self._done >= UNASKED:
-            self._refuse(f"OCR of the other scans takes up to {_time(len(self.files) - UNASKED)}")
+            self._refuse(f"OCR of the other scans takes up to {_time(len(self._files) - UNASKED)}")
         self._done += 1
 
     def _refuse(self, cost: str) -> None:
