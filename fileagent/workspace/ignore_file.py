@@ -60,7 +60,8 @@ def _lines(workspace: Workspace, entry: Entry) -> list[str]:
         if entry.size > _MAX_BYTES:
             raise ValueError("it is over 1 MB")
         with workspace.jail.open(entry.origin or "") as file:
-            return decoded(file.read()).splitlines()
+            # As this locale spells file names, or a line in Chinese might protect nothing.
+            return os.fsdecode(decoded(file.read()).encode()).splitlines()
     except (OSError, ValueError) as error:
         raise ToolError(f"Could not read {IGNORE_FILE} ({error}).", "Mend or remove it.") from None
 

@@ -2,6 +2,8 @@
 
 import random
 import stat
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -87,3 +89,12 @@ def test_the_index_of_patterns_lists_just_what_gitignore_does(folder, seed):
     plain = GitIgnoreSpec.from_lines(lines, backend="simple")
     for each in (path(names) for _ in range(100)):
         assert ours.lists(each) == plain.match_file(each), (each, lines)
+
+
+def test_the_ignore_file_holds_in_an_ascii_locale(real_folder, monkeypatch):
+    real_folder.make(named("合同.pdf", "a.pdf") | {".fileagentignore": "合同.pdf"})
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, value)
+    flags = "--dir", real_folder.root, "--to", "x", "--yes"
+    subprocess.run([sys.executable, "-m", "fileagent", *flags], check=True, capture_output=True)
+    assert {"合同.pdf", "x/a.pdf"} <= set(real_folder.read())
