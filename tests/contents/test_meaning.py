@@ -2,6 +2,7 @@ import pytest
 from langchain_core.tools import tool
 
 from fileagent.agent.toolbox import file_tools, relevant
+from fileagent.contents import meaning
 from fileagent.workspace.view import Workspace
 from tests.folders import move_files, named
 
@@ -48,3 +49,14 @@ def test_only_relevant_tools_are_offered(real_folder):
     names = {each.name for each in relevant(tools, "get rid of the empty folders")}
     assert {"remove_empty_folders", "list_files"} <= names
     assert "weather" not in names
+
+
+def test_among_many_files_only_those_past_the_first_cut_are_judged(real_folder, monkeypatch):
+    asked, judge = [], meaning.log_odds
+    monkeypatch.setattr(meaning, "_ALWAYS_JUDGED", 2)
+    monkeypatch.setattr(meaning, "log_odds", lambda *of: asked.append(of[0]) or judge(*of))
+    others = "tax return.txt", "football match.txt", "car insurance.txt", "piano lesson.txt"
+    real_folder.make(named("comet through the telescope.txt", *others))
+    real_folder.stage(move_files(about="astronomy", to="Sky"))
+    assert [move.source for move in real_folder.plan.moves] == ["comet through the telescope.txt"]
+    assert 2 <= len(asked) < 5
