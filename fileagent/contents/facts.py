@@ -51,9 +51,8 @@ class Facts:
         except Missing as missing:
             if not lacks_only_text(missing):
                 raise
-            return Text(
-                self.papers.page(entry).text[:limit], complete=False
-            )  # only its first pages
+            first_pages = self.papers.page(entry).text
+            return Text(first_pages[:limit], complete=False)
 
     def searchable(self, entry: Entry) -> Text:
         """The text to search. A scan or an old format may say anything, so it is no "no match"."""
@@ -81,6 +80,8 @@ class Facts:
     def labelled(self, entry: Entry, label: str, text: Text | None = None) -> list[str]:
         """What follows a label such as "Ref:". `text` is the file's, if that has been read."""
         values = self.papers.page(entry).labelled(label) if _is_laid_out(entry) else []
+        if values and not text:  # a field needs only one, so the file is not read again
+            return values
         return values + _labelled((text or self.text(entry, _READ_CHARACTERS)).words, label)
 
     def typed_name(self, entry: Entry) -> str:

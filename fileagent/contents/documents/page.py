@@ -31,10 +31,10 @@ class Box:
     right: float
     bottom: float
     row: int = 0
-    key: str = field(init=False)  # in lower case and without accents, letter for letter
+    key: str = field(init=False)
 
     def __post_init__(self) -> None:
-        self.key = self.text.lower() if self.text.isascii() else self.text.translate(_BARE)
+        self.key = key_of(self.text)
 
     @property
     def height(self) -> float:
@@ -48,6 +48,11 @@ class _Bare(dict[int, str]):
 
 
 _BARE = _Bare({ord(old): new for old, new in zip("’（）°", "'()o", strict=True)})
+
+
+def key_of(text: str) -> str:
+    """In lower case and without accents, letter for letter."""
+    return text.lower() if text.isascii() else text.translate(_BARE)
 
 
 class Place(NamedTuple):
@@ -182,7 +187,7 @@ class Page:
 
     def labelled(self, words: str) -> list[str]:
         """The values of a label such as "Ref", wherever it stands."""
-        key = re.escape(Box(_cleaned(words).strip(" :"), 0, 0, 0, 0).key)
+        key = re.escape(key_of(_cleaned(words).strip(" :")))
         labels = list(self.labels(re.compile(rf"(?<![a-z]){key}(?![a-z])")))
         # "Date" is not "Due date", nor "Date due:", where the page has both.
         exact = [

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date
 from functools import cache
 
-from .page import Box, Page, words_pattern
+from .page import Page, key_of, words_pattern
 
 _DAY = r"(?:1er|\d\d?(?:st|nd|rd|th|o)?)"
 DATE = re.compile(
@@ -89,6 +89,6 @@ def _months() -> dict[str, int]:
     for language in ("es", "nl", "fr", "de_AT", "de", "en"):
         for width in ("wide", "abbreviated"):
             for number, name in get_month_names(width, locale=language).items():
-                key = Box(name.strip("."), 0, 0, 0, 0).key
+                key = key_of(name.strip("."))
                 names |= {key: number, key[:3] if key[:3] != "jui" else key: number}
     return names
