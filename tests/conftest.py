@@ -10,6 +10,7 @@ from fileagent import ScriptedModel, api  # noqa: F401  (as users import it: bef
 from fileagent.cli import main
 from fileagent.common.places import cache_folder
 from fileagent.common.settings import load_settings
+from fileagent.contents.readers import ocr
 from tests.folders import Folder
 
 MODEL_CACHE = str(cache_folder())
@@ -30,8 +31,9 @@ def own_state(monkeypatch, tmp_path_factory):
 
 
 @pytest.fixture
-def folder(own_state, fs):
-    """A folder on pyfakefs."""
+def folder(own_state, monkeypatch, fs):
+    """A folder on pyfakefs, where OCR cannot load."""
+    monkeypatch.setattr(ocr, "is_installed", lambda: False)
     return Folder(Path("/outer/folder"))
 
 
