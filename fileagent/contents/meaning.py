@@ -36,9 +36,11 @@ _ALWAYS_JUDGED, _FIRST_CUT, _CLEAR, _DOUBTFUL = 300, -0.15, 1.0, -2.0
 _FOLDERS_JUDGED, _LIKENESS_WEIGHT, _FITS_FOLDER, _LEAD = 3, 10.0, 1.0, 0.3
 
 
-def about(workspace: Workspace, files: list[Entry], topic: str) -> tuple[list[Entry], list[Entry]]:
+def about(
+    workspace: Workspace, facts: Facts, files: list[Entry], topic: str
+) -> tuple[list[Entry], list[Entry]]:
     """The files that are clearly about a topic, and those that only may be."""
-    excerpts = _excerpts(workspace, files)
+    excerpts = _excerpts(workspace, facts, files)
     judged = list(excerpts)
     if len(judged) > _ALWAYS_JUDGED:
         vectors, wanted = _file_vectors(workspace, excerpts), _vectors([topic.lower()])[0]
@@ -53,7 +55,12 @@ def about(workspace: Workspace, files: list[Entry], topic: str) -> tuple[list[En
 
 
 def sort_by_topic(
-    workspace: Workspace, files: list[Entry], topics: list[str], parent: list[str], start: Entry
+    workspace: Workspace,
+    facts: Facts,
+    files: list[Entry],
+    topics: list[str],
+    parent: list[str],
+    start: Entry,
 ) -> dict[Entry, str]:
     """The folder for each file: one of `topics`, or else of those that exist under `parent`."""
     if not files:
@@ -66,9 +73,9 @@ def sort_by_topic(
         inside = workspace.children(folder).values() if folder and folder.is_folder else ()
         samples = [entry for entry in inside if entry.type == "file" and entry.name[0] != "."]
         samples.sort(key=lambda entry: entry.name)
-        if known := _excerpts(workspace, samples[:_SAMPLES_PER_FOLDER]):
+        if known := _excerpts(workspace, facts, samples[:_SAMPLES_PER_FOLDER]):
             profile += _CONTENTS_WEIGHT * _file_vectors(workspace, known).mean(axis=0)
-    excerpts = _excerpts(workspace, files)
+    excerpts = _excerpts(workspace, facts, files)
     rows = _file_vectors(workspace, excerpts) @ _of_length_one(profiles).T if excerpts else ()
     likeness = {
         (entry, names[index]): float(row[index])
@@ -98,12 +105,11 @@ def _existing_folders(workspace: Workspace, parent: list[str], start: Entry) -> 
     raise ToolError("There are no folders to file into. Name some in topics, or sort by {kind}.")
 
 
-def _excerpts(workspace: Workspace, files: list[Entry]) -> dict[Entry, str]:
+def _excerpts(workspace: Workspace, facts: Facts, files: list[Entry]) -> dict[Entry, str]:
     """The start of each file. One without any words, such as "k2_x9", is about nothing."""
     if len(files) > MAX_FILES:
         raise ToolError(f"Meaning is judged for up to {MAX_FILES:,} files. Add a filter.")
-    facts, excerpts = Facts(workspace), {}
-    facts.scans.expect(files)
+    excerpts = {}
     for done, entry in enumerate(files, 1):
         try:
             excerpt = " ".join(facts.text(entry, _EXCERPT_CHARACTERS).words.split())

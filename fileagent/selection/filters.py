@@ -120,7 +120,7 @@ def about(topic: str, search: Search) -> list[Entry]:
     """A topic, judged by meaning from names and contents."""
     from ..contents import meaning  # it imports numpy
 
-    clear, doubtful = meaning.about(search.workspace, search.files, topic)
+    clear, doubtful = meaning.about(search.workspace, search.facts, search.files, topic)
     search.left |= dict.fromkeys(doubtful, f"it is not clearly about {topic}")
     return clear
 

@@ -68,7 +68,7 @@ class SetMove:
 
             parent = self.workspace.jail.split(self.to.fixed_start.rpartition("/")[0])
             context.topics = sort_by_topic(
-                self.workspace, files, move.topics, parent, context.start
+                self.workspace, context.facts, files, move.topics, parent, context.start
             )
         if move.split:
             shares = groups.parse_shares(move.split)

@@ -182,6 +182,17 @@ def test_many_pictures_are_read_only_when_that_is_asked_for(folder, monkeypatch)
         assert len(folder.plan.moves) == len(read) == 24
 
 
+@pytest.mark.parametrize(("allowed", "count"), [(False, scans.UNASKED), (True, scans.UNASKED + 2)])
+def test_choosing_by_topic_keeps_to_the_calls_allowance(real_folder, monkeypatch, allowed, count):
+    read = []
+    monkeypatch.setattr(ocr, "is_installed", lambda: True)
+    monkeypatch.setattr(ocr, "read", lambda *_: read.append(1) or [("rent", 0, 0, 9, 9)])
+    monkeypatch.setattr("fileagent.contents.meaning.log_odds", lambda *_: 9.0)
+    real_folder.make({f"{n}.pdf": pdf("") + b"%" * n for n in range(scans.UNASKED + 2)})
+    real_folder.stage(move_files(about="housing", to="x", ocr=allowed))
+    assert len(read) == count
+
+
 def test_the_documents_date_needs_consent():
     assert reveals_contents("list_files", {"date": "Document"})
     assert not reveals_contents("list_files", {"date": "taken"})
